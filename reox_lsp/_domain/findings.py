@@ -1,0 +1,31 @@
+"""What is unidiomatic, and where a person asked reox to look."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from reox_lsp._domain.edits import Edit, Span
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One match of an idiom. With no `edits`, `declined` says why its rule has no rewrite."""
+
+    rule: str
+    message: str
+    span: Span
+    edits: tuple[Edit, ...] = ()
+    declined: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    """A whole file, or the part of it in `span`; `rule` narrows it to one finding."""
+
+    path: Path
+    span: Span | None = None
+    rule: str | None = None
+
+    def covers(self, rule: str, span: Span) -> bool:
+        if self.rule is not None:
+            return rule == self.rule and span == self.span
+        return self.span is None or self.span.overlaps(span)

@@ -1,0 +1,1 @@
+"""Runs, goals and attempts; batching; the journal."""

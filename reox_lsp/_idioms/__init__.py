@@ -1,0 +1,1 @@
+"""One module per idiom: its manual entry, precondition and rewrite."""

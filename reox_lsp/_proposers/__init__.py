@@ -1,0 +1,1 @@
+"""Sources of rewrites. None of them is trusted."""

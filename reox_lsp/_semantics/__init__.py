@@ -1,0 +1,1 @@
+"""Modules, names, declared types and data flow, read from syntax alone."""

@@ -1,0 +1,1 @@
+"""Parsing, and questions that one syntax tree can answer."""

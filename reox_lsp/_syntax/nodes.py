@@ -1,0 +1,125 @@
+"""Moving about in a tree. Nothing here recurses, since real trees are deep."""
+
+import re
+from collections.abc import Container, Iterator
+
+from tree_sitter import Node
+
+from reox_lsp._domain.edits import Span
+from reox_lsp._syntax.source import Source
+
+COMMENTS = frozenset({"line_comment", "block_comment"})
+_ITEM_LISTS = frozenset({"source_file", "declaration_list"})
+_ATOMS = COMMENTS | {"string_literal", "raw_string_literal", "char_literal"}
+
+
+def span_of(node: Node) -> Span:
+    return Span(node.start_byte, node.end_byte)
+
+
+def ancestors(node: Node) -> Iterator[Node]:
+    """`node` itself, then outwards."""
+    current: Node | None = node
+    while current is not None:
+        yield current
+        current = current.parent
+
+
+def enclosing(node: Node, kinds: Container[str]) -> Node | None:
+    return next((outer for outer in ancestors(node) if outer.type in kinds), None)
+
+
+def descendants(node: Node, *, not_into: Container[str] = ()) -> Iterator[Node]:
+    """`node` itself, then all below it in the order of the text."""
+    yield node
+    pending = node.children[::-1]
+    while pending:
+        current = pending.pop()
+        yield current
+        if current.type not in not_into:
+            pending += current.children[::-1]
+
+
+def code_children(node: Node) -> list[Node]:
+    """Named children, without comments."""
+    return [child for child in node.named_children if child.type not in COMMENTS]
+
+
+def tokens(source: Source, span: Span) -> Iterator[Node]:
+    """The tokens and comments that overlap `span`. A literal is one token."""
+    start = source.node_at(span)
+    pending = [enclosing(start, _ATOMS) or start]
+    while pending:
+        node = pending.pop()
+        if node.child_count and node.type not in _ATOMS:
+            pending += [
+                child
+                for child in node.children[::-1]
+                if child.start_byte < span.end and span.start < child.end_byte
+            ]
+        elif span_of(node).overlaps(span) and node.start_byte < node.end_byte:
+            yield node
+
+
+def code_tokens(source: Source, span: Span) -> list[Node]:
+    return [token for token in tokens(source, span) if token.type not in COMMENTS]
+
+
+def code_text(source: Source, node: Node) -> str:
+    """The tokens of `node`, free of layout and comments."""
+    return " ".join(source.of(token) for token in code_tokens(source, span_of(node)))
+
+
+def outer_attributes(node: Node) -> list[Node]:
+    """The `#[..]` before an item, statement or list element, which the grammar makes its siblings."""
+    found = []
+    sibling = node.prev_sibling
+    while sibling is not None and (sibling.type == "attribute_item" or sibling.type in COMMENTS):
+        if sibling.type == "attribute_item":
+            found.append(sibling)
+        sibling = sibling.prev_sibling
+    return found[::-1]
+
+
+def attributes(source: Source, node: Node) -> list[str]:
+    """What the outer and inner attributes of `node` say, without spaces: `cfg(test)`."""
+    found = outer_attributes(node)
+    if node.type in ("match_arm", "field_initializer", "shorthand_field_initializer"):
+        found += [child for child in node.children if child.type == "attribute_item"]
+    body = node if node.type == "source_file" else node.child_by_field_name("body")
+    for index in range(body.named_child_count if body else 0):
+        child = body.named_child(index) if body else None
+        if child is not None and child.type == "inner_attribute_item":
+            found.append(child)
+        elif child is not None and child.type not in COMMENTS and child.type != "shebang":
+            break
+    return [attribute_text(source, attribute) for attribute in found]
+
+
+def attribute_text(source: Source, attribute: Node) -> str:
+    return re.sub(r"^#\s*!?\s*\[|\]$|\s+", "", source.of(attribute))
+
+
+def macro_name(source: Source, node: Node) -> str | None:
+    """The last part of an invoked macro's path. `try!(e)` is a macro, though it is masked as a call."""
+    if node.type == "macro_invocation":
+        path = node.child_by_field_name("macro")
+        return source.of(path).rpartition("::")[2].strip().removeprefix("r#") if path else None
+    function = node.child_by_field_name("function") if node.type == "call_expression" else None
+    return "try" if function and source.text[function.end_byte - 1] == ord("!") else None
+
+
+def item_at(source: Source, span: Span) -> Node | None:
+    """The function, or other item of a module, trait or impl, that holds all of `span`."""
+    found = None
+    for node in ancestors(source.node_at(span)):
+        if node.type == "function_item" or (
+            found is None and node.parent and node.parent.type in _ITEM_LISTS
+        ):
+            found = node
+    return found
+
+
+def name_of(source: Source, item: Node) -> str | None:
+    name = item.child_by_field_name("name")
+    return source.of(name) if name else None

@@ -1,0 +1,1 @@
+"""Settings, snapshots, shadows, the sandbox, and the programs that run in them."""
