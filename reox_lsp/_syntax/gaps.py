@@ -16,7 +16,7 @@ _MASKS: list[tuple[re.Pattern[bytes], Callable[[bytes], bytes]]] = [
     # `x as Alias <= y` is read as an assignment. The node's type now says `>=` or `>>=`.
     (re.compile(rb"\bas\s+" + _TYPE + rb"\s*(<<?)="), lambda found: b">" * len(found)),
     # `try!(e)` is read as `(e)`. As a call, its argument is a real tree.
-    (re.compile(rb"\b((?:r#)?try\s*!)\s*\("), lambda found: re.sub(rb"[^\r\n]", b" ", found[:-4]) + b"try_"),
+    (re.compile(rb"\b((?:r#)?try[ \t]*!)\s*\("), lambda found: re.sub(rb"\W", b"_", found)),
     (re.compile(rb"\b(try)\s*!\s*[\[{]"), lambda _: b"trY"),
 ]
 _MASKS_AFTER_ERRORS: list[tuple[re.Pattern[bytes], Callable[[bytes], bytes]]] = [

@@ -1,0 +1,38 @@
+"""Every built-in idiom, by name.
+
+The idiom `some-name` is the module `rules/some_name.py` and the query `grammars/some-name.scm`, which
+captures `@some-name`. The module's docstring is its manual entry, and its `examine` judges each capture.
+"""
+
+import inspect
+import pkgutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from types import MappingProxyType
+
+from tree_sitter import Node
+
+from reox_lsp._idioms import rules
+from reox_lsp._idioms.suggestion import Suggestion
+from reox_lsp._semantics.analysis import Analysis
+
+
+@dataclass(frozen=True, slots=True)
+class Idiom:
+    name: str
+    summary: str
+    # Markdown, with second-level headings and no title.
+    manual: str
+    examine: Callable[[Node, Analysis], Suggestion | None]
+
+
+def _load(module_name: str) -> Idiom:
+    module = import_module(f"{rules.__name__}.{module_name}")
+    summary, _, manual = inspect.cleandoc(module.__doc__ or "").partition("\n\n")
+    return Idiom(module_name.replace("_", "-"), summary, manual + "\n", module.examine)
+
+
+IDIOMS: Mapping[str, Idiom] = MappingProxyType(
+    {idiom.name: idiom for idiom in (_load(module.name) for module in pkgutil.iter_modules(rules.__path__))}
+)

@@ -1,0 +1,132 @@
+"""What the rules know of a whole crate.
+
+Names are looked up across the crate, whatever their module. A name that could mean two different things is
+unknown, so an answer never depends on which of them is in scope.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from reox_lsp._domain.crates import Dialect
+from reox_lsp._semantics.declarations import Declaration, Kind, declarations
+from reox_lsp._semantics.types import PRELUDE, SHAPES, STANDARD, UNKNOWN, Type
+from reox_lsp._syntax.source import parse
+
+_STANDARD_CRATES = ("std", "core", "alloc", "libc")
+_MAX_STEPS = 16
+
+
+@dataclass(frozen=True)
+class CrateFacts:
+    dialect: Dialect
+    declarations: frozenset[Declaration] = frozenset()
+
+    @property
+    def no_std(self) -> bool:
+        return self.declares(Kind.NO_STD, "")
+
+    def declares(self, kind: Kind, name: str) -> bool:
+        return (kind, name) in self._index
+
+    def declared(self, kind: Kind, name: str) -> set[Type]:
+        """The type of each such declaration, as it was written."""
+        return self._index.get((kind, name), set())
+
+    def redefines_macro(self, name: str) -> bool:
+        """Whether `name!` may be another macro than the standard library's."""
+        roots = {path.name.partition("::")[0] for path in self.declared(Kind.IMPORT, name)}
+        return self.declares(Kind.MACRO, name) or not roots.issubset(_STANDARD_CRATES)
+
+    def resolve(self, written: Type) -> Type:
+        """`written`, with aliases and imports followed."""
+        if written not in self._resolved:
+            self._resolved[written] = self._resolve(written, _MAX_STEPS)
+        return self._resolved[written]
+
+    def item(self, kind: Kind, path: str) -> Type:
+        """The type of the crate's own constant, static or function."""
+        name = path.rpartition("::")[2]
+        rivals = {Kind.CONSTANT, Kind.STATIC, Kind.FUNCTION} - {kind}
+        if not self._is_own(path) or self._imports(name) or any(self.declares(each, name) for each in rivals):
+            return UNKNOWN
+        return self._agreed(kind, name)
+
+    def member(self, kind: Kind, owner: Type, name: str) -> Type:
+        """The type of a field or inherent method of one of the crate's own types."""
+        return self._agreed(kind, f"{owner.name.removeprefix('crate::')}.{name}") if owner.is_own else UNKNOWN
+
+    def is_struct(self, resolved: Type) -> bool:
+        return self.declared(Kind.NOMINAL, resolved.name.removeprefix("crate::")) == {Type("struct")}
+
+    @cached_property
+    def _index(self) -> dict[tuple[Kind, str], set[Type]]:
+        index = defaultdict(set)
+        for kind, name, written in self.declarations:
+            index[kind, name].add(written)
+        return dict(index)
+
+    @cached_property
+    def _resolved(self) -> dict[Type, Type]:
+        return {}
+
+    def _agreed(self, kind: Kind, name: str) -> Type:
+        return _only({self.resolve(written) for written in self.declared(kind, name)})
+
+    def _resolve(self, written: Type, steps: int) -> Type:
+        if steps == 0 or written == UNKNOWN:
+            return UNKNOWN
+        arguments = tuple(self._resolve(argument, steps // 2) for argument in written.arguments)
+        if written.name in SHAPES or written.name == "fn":
+            return Type(written.name, arguments)
+        name = written.name.rpartition("::")[2]
+        if not self._is_own(written.name):
+            is_standard = written.name.partition("::")[0] in _STANDARD_CRATES and name in STANDARD
+            return Type(name, arguments) if is_standard else UNKNOWN
+        meanings = {self._resolve(target, steps - 1) for target in self.declared(Kind.ALIAS, name)}
+        meanings |= {
+            self._resolve(Type(path.name, written.arguments), steps - 1) for path in self._imports(name)
+        }
+        if self.declares(Kind.NOMINAL, name):
+            meanings.add(Type(f"crate::{name}"))
+        if name in PRELUDE or (not meanings and name in STANDARD and name.startswith("c_")):
+            meanings.add(Type(name, arguments))
+        return _only(meanings)
+
+    def _imports(self, name: str) -> list[Type]:
+        """Those that give `name` a meaning which the crate's own declarations of it do not."""
+        return [
+            path
+            for path in self.declared(Kind.IMPORT, name)
+            if not self._is_own(path.name) or path.name.rpartition("::")[2] != name
+        ]
+
+    def _is_own(self, path: str) -> bool:
+        root, separator, _ = path.partition("::")
+        if not separator or root in ("crate", "self", "super"):
+            return True
+        origins = {each.name.partition("::")[0] for each in self.declared(Kind.IMPORT, root)}
+        return self.declares(Kind.MODULE, root) and all(
+            origin in ("crate", "self", "super") or self.declares(Kind.MODULE, origin) for origin in origins
+        )
+
+
+def crate_facts(texts: Iterable[bytes], dialect: Dialect) -> CrateFacts:
+    """`texts` holds every file of the crate."""
+    return _merged(tuple(_declared_in(text) for text in texts), dialect)
+
+
+# Most keystrokes change no declaration, and then the same facts come back with their look-ups warm.
+@lru_cache(maxsize=16)
+def _merged(files: tuple[frozenset[Declaration], ...], dialect: Dialect) -> CrateFacts:
+    return CrateFacts(dialect, frozenset().union(*files))
+
+
+@lru_cache(maxsize=2048)
+def _declared_in(text: bytes) -> frozenset[Declaration]:
+    return declarations(parse(text))
+
+
+def _only(meanings: set[Type]) -> Type:
+    return next(iter(meanings)) if len(meanings) == 1 else UNKNOWN

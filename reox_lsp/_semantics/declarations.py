@@ -1,0 +1,144 @@
+"""What one file declares, under the bare names by which other code may refer to it."""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cache
+from typing import NamedTuple
+
+from tree_sitter import Node, Query, QueryCursor
+
+from reox_lsp._semantics.types import UNKNOWN, Type, written_self_type, written_type
+from reox_lsp._syntax.expressions import has_token, parent_of, part
+from reox_lsp._syntax.nodes import attribute_text, code_children, name_of
+from reox_lsp._syntax.source import RUST, Source
+
+
+class Kind(Enum):
+    """What a declaration declares, and so what its `type` says."""
+
+    NO_STD = auto()
+    MODULE = auto()
+    MACRO = auto()
+    VARIANT = auto()
+    IMPORT = auto()  # the imported path
+    NOMINAL = auto()  # `struct`, `enum` or `union`
+    ALIAS = auto()
+    FIELD = auto()  # named `Owner.field`
+    CONSTANT = auto()
+    STATIC = auto()
+    FUNCTION = auto()  # `fn`, with the result and then the parameters; a method is named `Owner.method`
+    RECEIVER = auto()  # of any method of this name: `&`, `&mut` or `self`
+    TRAIT_METHOD = auto()
+    DESTRUCTOR = auto()
+
+
+class Declaration(NamedTuple):
+    kind: Kind
+    name: str
+    type: Type = UNKNOWN
+
+
+_NAMED = {
+    "mod_item": Kind.MODULE,
+    "macro_definition": Kind.MACRO,
+    "enum_variant": Kind.VARIANT,
+    "type_item": Kind.ALIAS,
+    "const_item": Kind.CONSTANT,
+    "static_item": Kind.STATIC,
+}
+_NOMINAL = ("struct_item", "enum_item", "union_item")
+_FUNCTIONS = ("function_item", "function_signature_item")
+
+
+def declarations(source: Source) -> frozenset[Declaration]:
+    nodes = QueryCursor(_query()).captures(source.root).get("item", [])
+    return frozenset(declaration for node in nodes for declaration in _declared_by(source, node))
+
+
+@cache
+def _query() -> Query:
+    kinds = [*_NAMED, *_NOMINAL, *_FUNCTIONS, "use_declaration", "impl_item", "inner_attribute_item"]
+    return Query(RUST, "[" + " ".join(f"({kind})" for kind in kinds) + "] @item")
+
+
+def _declared_by(source: Source, node: Node) -> Iterator[Declaration]:
+    name = name_of(source, node) or ""
+    if node.type in _NAMED:
+        if node.type in ("mod_item", "macro_definition", "enum_variant") or not _owner(node):
+            spelled = written_type(source, node.child_by_field_name("type"))
+            yield Declaration(_NAMED[node.type], name.removeprefix("r#"), spelled)
+    elif node.type in _NOMINAL:
+        yield Declaration(Kind.NOMINAL, name, Type(node.type.removesuffix("_item")))
+        yield from _fields(source, name, node.child_by_field_name("body"))
+    elif node.type in _FUNCTIONS:
+        yield from _function(source, name, node)
+    elif node.type == "use_declaration":
+        yield from _imports(source, part(node, "argument"))
+    elif node.type == "impl_item":
+        trait = node.child_by_field_name("trait")
+        if trait and source.of(trait).endswith("Drop"):
+            yield Declaration(Kind.DESTRUCTOR, _bare(written_type(source, part(node, "type"))))
+    elif "no_std" in attribute_text(source, node):
+        yield Declaration(Kind.NO_STD, "")
+
+
+def _fields(source: Source, owner: str, body: Node | None) -> Iterator[Declaration]:
+    if body and body.type == "ordered_field_declaration_list":
+        for position, spelled in enumerate(body.children_by_field_name("type")):
+            yield Declaration(Kind.FIELD, f"{owner}.{position}", written_type(source, spelled))
+    for field in body.named_children if body else []:
+        if field.type == "field_declaration":
+            declared = written_type(source, part(field, "type"))
+            yield Declaration(Kind.FIELD, f"{owner}.{name_of(source, field)}", declared)
+
+
+def _function(source: Source, name: str, node: Node) -> Iterator[Declaration]:
+    parameters = code_children(part(node, "parameters"))
+    receiver = next((each for each in parameters if each.type == "self_parameter"), None)
+    if receiver:
+        yield Declaration(Kind.RECEIVER, name, Type(receiver_kind(receiver)))
+    owner = _owner(node)
+    if owner and owner.type == "trait_item":
+        yield Declaration(Kind.TRAIT_METHOD, name)
+    elif not owner or not owner.child_by_field_name("trait"):
+        is_async = any(
+            has_token(child, "async") for child in node.children if child.type == "function_modifiers"
+        )
+        result = UNKNOWN if is_async else written_type(source, node.child_by_field_name("return_type"))
+        types = [written_type(source, each.child_by_field_name("type")) for each in parameters]
+        if any(each.type == "attribute_item" for each in parameters):
+            types = []
+        prefix = f"{_bare(written_self_type(source, node))}." if owner else ""
+        yield Declaration(Kind.FUNCTION, prefix + name, Type("fn", (result, *types)))
+
+
+def receiver_kind(self_parameter: Node) -> str:
+    if not has_token(self_parameter, "&"):
+        return "self"
+    return "&mut" if has_token(self_parameter, "mutable_specifier") else "&"
+
+
+def _imports(source: Source, tree: Node) -> Iterator[Declaration]:
+    pending = [("", tree)]
+    while pending:
+        prefix, node = pending.pop()
+        path = node.child_by_field_name("path")
+        if node.type == "use_list":
+            pending += [(prefix, each) for each in code_children(node)]
+        elif node.type == "scoped_use_list":
+            pending.append((f"{prefix}{source.of(path)}::" if path else prefix, part(node, "list")))
+        elif node.type != "use_wildcard":
+            alias = node.child_by_field_name("alias")
+            full = prefix + source.of(path if alias and path else node)
+            imported = Type("".join(full.split()).removeprefix("::").removesuffix("::self"))
+            name = source.of(alias) if alias else _bare(imported)
+            yield Declaration(Kind.IMPORT, name.removeprefix("r#"), imported)
+
+
+def _owner(item: Node) -> Node | None:
+    holder = parent_of(parent_of(item))
+    return holder if holder.type in ("impl_item", "trait_item") else None
+
+
+def _bare(spelled: Type) -> str:
+    return spelled.name.rpartition("::")[2]

@@ -1,0 +1,163 @@
+"""Types, as far as declarations spell them out."""
+
+from collections.abc import Container
+from dataclasses import dataclass
+
+from tree_sitter import Node
+
+from reox_lsp._syntax.expressions import has_token, part
+from reox_lsp._syntax.nodes import ancestors, code_children
+from reox_lsp._syntax.source import Source
+
+
+@dataclass(frozen=True, slots=True)
+class Type:
+    """`name` is a path, or one of `&`, `&mut`, `*`, `slice`, `array`, `tuple` and `iterator`.
+
+    Once resolved, a type of the standard library has its bare name, and the crate's own is `crate::Name`.
+    """
+
+    name: str
+    arguments: tuple["Type", ...] = ()
+
+    @property
+    def inner(self) -> "Type":
+        return self.arguments[0] if self.arguments else UNKNOWN
+
+    @property
+    def referent(self) -> "Type":
+        """What is left without references and boxes."""
+        found = self
+        while found.is_reference or found.name == "Box":
+            found = found.inner
+        return found
+
+    @property
+    def is_reference(self) -> bool:
+        return self.name in ("&", "&mut")
+
+    @property
+    def is_integer(self) -> bool:
+        return self.name in INTEGER_RANGES
+
+    @property
+    def is_some_integer(self) -> bool:
+        return self.is_integer or self == ANY_INTEGER
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.is_some_integer or self.name in ("bool", "char", "f32", "f64", "{float}")
+
+    @property
+    def is_copy(self) -> bool:
+        """False also where it is not known."""
+        if self.name == "tuple":
+            return all(argument.is_copy for argument in self.arguments)
+        return self.is_scalar or self.name in ("&", "*")
+
+    @property
+    def is_sequence(self) -> bool:
+        return self.name in ("slice", "array", "Vec")
+
+    @property
+    def is_text(self) -> bool:
+        return self.name in ("str", "String")
+
+    @property
+    def is_own(self) -> bool:
+        return self.name.startswith("crate::")
+
+
+def _signed(bits: int) -> range:
+    return range(-(2 ** (bits - 1)), 2 ** (bits - 1))
+
+
+UNKNOWN = Type("_")
+# An integer whose width is left to inference.
+ANY_INTEGER = Type("{integer}")
+BOOL, CHAR, U8, USIZE = Type("bool"), Type("char"), Type("u8"), Type("usize")
+
+RUST_INTEGERS = {
+    **{f"i{bits}": _signed(bits) for bits in (8, 16, 32, 64, 128)},
+    **{f"u{bits}": range(2**bits) for bits in (8, 16, 32, 64, 128)},
+    "isize": _signed(32),
+    "usize": range(2**32),
+}
+# The values that a type holds on every 32-bit and 64-bit target.
+INTEGER_RANGES = {
+    **RUST_INTEGERS,
+    "c_char": range(128),
+    "c_schar": _signed(8),
+    "c_uchar": range(2**8),
+    "c_short": _signed(16),
+    "c_ushort": range(2**16),
+    "c_int": _signed(32),
+    "c_uint": range(2**32),
+    "c_long": _signed(32),
+    "c_ulong": range(2**32),
+    "c_longlong": _signed(64),
+    "c_ulonglong": range(2**64),
+    "size_t": range(2**32),
+    "ssize_t": _signed(32),
+}
+PRELUDE = frozenset(RUST_INTEGERS) | {
+    *("bool", "char", "f32", "f64", "str"),
+    *("String", "Vec", "Box", "Option", "Result"),
+}
+COLLECTIONS = frozenset({"VecDeque", "HashSet", "BTreeSet", "HashMap", "BTreeMap"})
+STANDARD = PRELUDE | COLLECTIONS | frozenset(INTEGER_RANGES)
+SHAPES = frozenset({"&", "&mut", "*", "slice", "array", "tuple"})
+_MAX_DEPTH = 8
+
+
+def written_type(source: Source, node: Node | None) -> Type:
+    """The type that `node` spells, not yet resolved. Type parameters are unknown."""
+    return _written(source, node, _parameters_around(source, node), _MAX_DEPTH) if node else UNKNOWN
+
+
+def written_self_type(source: Source, node: Node) -> Type:
+    """What `Self` stands for at `node`."""
+    holder = next((outer for outer in ancestors(node) if outer.type in ("impl_item", "trait_item")), None)
+    spelled = holder.child_by_field_name("type") if holder else None
+    return written_type(source, spelled) if spelled and spelled.end_byte <= node.start_byte else UNKNOWN
+
+
+def _written(source: Source, node: Node, parameters: Container[str], depth: int) -> Type:
+    def of(*inner: Node) -> tuple[Type, ...]:
+        return tuple(_written(source, each, parameters, depth - 1) for each in inner)
+
+    if depth == 0 or node.has_error:
+        return UNKNOWN
+    match node.type:
+        case "reference_type":
+            return Type("&mut" if has_token(node, "mutable_specifier") else "&", of(part(node, "type")))
+        case "pointer_type":
+            return Type("*", of(part(node, "type")))
+        case "array_type":
+            return Type("array" if node.child_by_field_name("length") else "slice", of(part(node, "element")))
+        case "tuple_type":
+            inner = of(*code_children(node))
+            return Type("tuple", inner) if has_token(node, ",") else inner[0]
+        case "generic_type" | "generic_type_with_turbofish":
+            listed = [each for each in code_children(part(node, "type_arguments")) if each.type != "lifetime"]
+            return Type(of(part(node, "type"))[0].name, of(*listed))
+        case (
+            "primitive_type"
+            | "type_identifier"
+            | "scoped_type_identifier"
+            | "identifier"
+            | "scoped_identifier"
+        ):
+            path = "".join(source.of(node).split()).removeprefix("::")
+            if path == "Self":
+                return written_self_type(source, node)
+            is_associated = path.startswith(("Self::", "<"))
+            is_opaque = is_associated or path in SHAPES or path.partition("::")[0] in parameters
+            return UNKNOWN if is_opaque else Type(path)
+    return UNKNOWN
+
+
+def _parameters_around(source: Source, node: Node) -> set[str]:
+    lists = (outer.child_by_field_name("type_parameters") for outer in ancestors(node))
+    names = (each.child_by_field_name("name") for listed in lists if listed for each in listed.named_children)
+    return {source.of(name) for name in names if name}
