@@ -1,33 +1,40 @@
 """Runs every idiom over a file."""
 
+import re
 from functools import cache
 from pathlib import Path
 
-from tree_sitter import Query, QueryCursor
+from tree_sitter import Node, Query, QueryCursor
 
-from reox_lsp._domain.edits import in_order
+from reox_lsp._domain.edits import Edit, hull, in_order
 from reox_lsp._domain.findings import Finding
-from reox_lsp._idioms.catalog import IDIOMS
+from reox_lsp._idioms.catalog import IDIOMS, Idiom
+from reox_lsp._idioms.suggestion import Suggestion
 from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.crate_facts import CrateFacts
-from reox_lsp._syntax.nodes import span_of
+from reox_lsp._semantics.damage import hidden_variable, is_in_broken_statement
+from reox_lsp._syntax.nodes import COMMENTS, span_of, tokens
 from reox_lsp._syntax.source import RUST, Source
 from reox_lsp._syntax.testing import spans_of_tests
+
+# Their preconditions ask nothing about variables.
+_PURELY_SYNTACTIC = frozenset({"try-macro"})
+_NEEDS_A_LOOK = re.compile(rb"//|/\*|#|[\x80-\xff]")
 
 
 def find(source: Source, facts: CrateFacts) -> list[Finding]:
     """The findings outside test code, in order of position."""
     analysis = Analysis(source, facts)
     tests = spans_of_tests(source)
-    findings = []
-    for name, nodes in QueryCursor(_query()).captures(source.root).items():
-        for node in nodes if name in IDIOMS else ():
-            if node.has_error or any(test.contains(span_of(node)) for test in tests):
-                continue
-            if found := IDIOMS[name].examine(node, analysis):
-                edits = tuple(in_order(found.edits))
-                findings.append(Finding(name, found.message, found.span, edits, found.declined))
-    return sorted(findings, key=lambda finding: (finding.span, finding.rule))
+    captures = QueryCursor(_query()).captures(source.root)
+    findings = (
+        _finding(idiom, node, analysis)
+        for idiom in IDIOMS.values()
+        # In this order, what an expression's type depends on has mostly been worked out already.
+        for node in sorted(set(captures.get(idiom.name, ())), key=span_of)
+        if not any(test.contains(span_of(node)) for test in tests)
+    )
+    return sorted(filter(None, findings), key=lambda finding: (finding.span, finding.rule))
 
 
 @cache
@@ -35,3 +42,43 @@ def _query() -> Query:
     shipped = Path(__file__).with_name("grammars")
     folder = shipped if shipped.is_dir() else Path(__file__).parents[2] / "grammars"
     return Query(RUST, "\n".join((folder / f"{name}.scm").read_text(encoding="utf-8") for name in IDIOMS))
+
+
+def _finding(idiom: Idiom, node: Node, analysis: Analysis) -> Finding | None:
+    if node.has_error or (analysis.source.root.has_error and is_in_broken_statement(node)):
+        return None
+    found = idiom.examine(node, analysis)
+    if found is None:
+        return None
+    if declined := found.declined or _objection(idiom, node, analysis, found):
+        return Finding(idiom.name, found.message, found.span, declined=declined)
+    return Finding(idiom.name, found.message, found.span, tuple(in_order(found.edits)))
+
+
+def _objection(idiom: Idiom, node: Node, analysis: Analysis, found: Suggestion) -> str:
+    """The checks that hold for every rule's edits."""
+    extent = hull([found.span, *(edit.span for edit in found.edits)])
+    if idiom.name not in _PURELY_SYNTACTIC and (name := hidden_variable(analysis, node, extent)):
+        return f"a syntax error hides what happens to `{name}`"
+    written = b"".join(edit.text for edit in found.edits).replace(b"\r", b"")
+    return next(filter(None, (_loss(analysis.source, edit, written) for edit in found.edits)), "")
+
+
+def _loss(source: Source, edit: Edit, written: bytes) -> str:
+    old = edit.span.of(source.text)
+    if not source.root.has_error and not _NEEDS_A_LOOK.search(old):
+        return ""
+    try:
+        old.decode()
+    except UnicodeDecodeError:
+        return "the text is not UTF-8"
+    for token in tokens(source, edit.span):
+        if token.type in COMMENTS:
+            comment = span_of(token).of(source.text).replace(b"\r", b"")
+            if written.count(comment) < old.replace(b"\r", b"").count(comment):
+                return "a comment would be lost"
+        elif token.type == "#":
+            return "an attribute is in the way"
+        elif token.is_error or (token.parent and token.parent.is_error):
+            return "there is a syntax error in it"
+    return ""

@@ -6,8 +6,9 @@ unknown, so an answer never depends on which of them is in scope.
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from hashlib import sha256
 
 from reox_lsp._domain.crates import Dialect
 from reox_lsp._semantics.declarations import Declaration, Kind, declarations
@@ -114,7 +115,8 @@ class CrateFacts:
 
 def crate_facts(texts: Iterable[bytes], dialect: Dialect) -> CrateFacts:
     """`texts` holds every file of the crate."""
-    return _merged(tuple(_declared_in(text) for text in texts), dialect)
+    files = (_File(sha256(text).digest(), [text]) for text in texts)
+    return _merged(tuple(_declared_in(file) for file in files), dialect)
 
 
 # Most keystrokes change no declaration, and then the same facts come back with their look-ups warm.
@@ -123,9 +125,22 @@ def _merged(files: tuple[frozenset[Declaration], ...], dialect: Dialect) -> Crat
     return CrateFacts(dialect, frozenset().union(*files))
 
 
-@lru_cache(maxsize=2048)
-def _declared_in(text: bytes) -> frozenset[Declaration]:
-    return declarations(parse(text))
+@dataclass(frozen=True, slots=True)
+class _File:
+    """A cache key that does not keep the text of every keystroke alive."""
+
+    digest: bytes
+    unread: list[bytes] = field(compare=False)
+
+
+@lru_cache(maxsize=8192)
+def _declared_in(file: _File) -> frozenset[Declaration]:
+    return _shared(declarations(parse(file.unread.pop())))
+
+
+@lru_cache(maxsize=64)
+def _shared(declared: frozenset[Declaration]) -> frozenset[Declaration]:
+    return declared
 
 
 def _only(meanings: set[Type]) -> Type:

@@ -27,7 +27,7 @@ class Kind(Enum):
     CONSTANT = auto()
     STATIC = auto()
     FUNCTION = auto()  # `fn`, with the result and then the parameters; a method is named `Owner.method`
-    RECEIVER = auto()  # of any method of this name: `&`, `&mut` or `self`
+    RECEIVER = auto()  # of any method of this name: `&`, `&mut`, `self` or unknown
     TRAIT_METHOD = auto()
     DESTRUCTOR = auto()
 
@@ -97,6 +97,8 @@ def _function(source: Source, name: str, node: Node) -> Iterator[Declaration]:
     receiver = next((each for each in parameters if each.type == "self_parameter"), None)
     if receiver:
         yield Declaration(Kind.RECEIVER, name, Type(receiver_kind(receiver)))
+    elif parameters and parameters[0].children and parameters[0].children[0].type == "self":
+        yield Declaration(Kind.RECEIVER, name)
     owner = _owner(node)
     if owner and owner.type == "trait_item":
         yield Declaration(Kind.TRAIT_METHOD, name)

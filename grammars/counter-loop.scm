@@ -1,0 +1,1 @@
+(while_expression condition: [(binary_expression) (parenthesized_expression)]) @counter-loop

@@ -1,0 +1,3 @@
+(binary_expression
+  left: (binary_expression operator: ["&&" "||"])
+  operator: ["&&" "||"]) @equality-chain

@@ -1,0 +1,1 @@
+(for_expression pattern: (identifier) value: (range_expression)) @index-loop

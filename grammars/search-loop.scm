@@ -1,0 +1,1 @@
+(for_expression body: (block (expression_statement (if_expression !alternative)))) @search-loop

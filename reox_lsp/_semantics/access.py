@@ -1,0 +1,182 @@
+"""What one use of a variable does to it."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from tree_sitter import Node
+
+from reox_lsp._semantics.analysis import Analysis, remembered
+from reox_lsp._semantics.declarations import Kind
+from reox_lsp._semantics.inference import type_of, type_of_binding
+from reox_lsp._semantics.macros import transparent_name
+from reox_lsp._semantics.scopes import Binding
+from reox_lsp._semantics.standard_methods import CHANGING, READING
+from reox_lsp._semantics.types import COLLECTIONS, Type
+from reox_lsp._syntax.expressions import STRINGS, has_token, is_part, operand, operator, parent_of, part
+from reox_lsp._syntax.nodes import code_children, descendants, enclosing
+from reox_lsp._syntax.source import Source
+
+
+class Effect(Enum):
+    # Copied, moved or compared. For a `&mut`, that lets the taker write through it.
+    VALUE = auto()
+    BORROW = auto()
+    CHANGE = auto()
+    UNKNOWN = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    effect: Effect
+    # The whole place that is accessed: `v.items[i]` for a use of `v`.
+    place: Node
+    # The method that it is the receiver of.
+    method: str = ""
+
+
+_DESTRUCTURING = frozenset(
+    {"tuple_expression", "array_expression", "arguments", "call_expression", "struct_expression"}
+    | {
+        "field_initializer",
+        "shorthand_field_initializer",
+        "field_initializer_list",
+        "parenthesized_expression",
+    }
+)
+_WRITING_TOKENS = frozenset({"mut", "=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="})
+
+
+@remembered
+def access_of(analysis: Analysis, use: Node) -> Access:
+    if is_in_macro(use):
+        return _in_macro(analysis, use)
+    source = analysis.source
+    place = use
+    while (parent := parent_of(place)) != place and base_of(source, parent) == place:
+        if method := _method_named_by(source, parent):
+            return Access(method_effect(analysis, type_of(analysis, place), method), place, method)
+        place = parent
+    return Access(_effect(analysis, place, parent), place)
+
+
+def base_of(source: Source, place: Node) -> Node | None:
+    """`x` of `x.field`, `x[i]`, `*x` or `(x)`."""
+    if place.type in ("field_expression", "index_expression"):
+        return code_children(place)[0]
+    is_transparent = place.type == "parenthesized_expression" or (
+        place.type == "unary_expression" and operator(source, place) == "*"
+    )
+    return operand(place) if is_transparent else None
+
+
+def steps_of(source: Source, place: Node) -> list[Node]:
+    """`v`, `v.items` and `v.items[i]` of `v.items[i]`."""
+    steps = [place]
+    while base := base_of(source, steps[-1]):
+        steps.append(base)
+    return steps[::-1]
+
+
+def is_in_macro(use: Node) -> bool:
+    return parent_of(use).type.startswith("token_")
+
+
+def method_effect(analysis: Analysis, receiver: Type, method: str) -> Effect:
+    kinds = {each.name for each in analysis.facts.declared(Kind.RECEIVER, method)}
+    target = receiver.referent
+    if receiver.is_scalar or receiver.name in ("&", "*"):
+        return Effect.UNKNOWN if "&mut" in kinds or method.endswith(("_assign", "_from")) else Effect.VALUE
+    if target.is_own and len(kinds) == 1 and analysis.facts.member(Kind.FUNCTION, target, method).arguments:
+        return {"&": Effect.BORROW, "&mut": Effect.CHANGE, "self": Effect.VALUE}.get(
+            kinds.pop(), Effect.UNKNOWN
+        )
+    is_standard = (
+        target.is_sequence or target.is_text or target.name in COLLECTIONS or target.name == "Option"
+    )
+    if is_standard and not analysis.facts.declares(Kind.TRAIT_METHOD, method):
+        if method in READING:
+            return Effect.BORROW
+        if method in CHANGING:
+            return Effect.CHANGE
+        if method == "into_iter":
+            return Effect.VALUE
+    return Effect.UNKNOWN
+
+
+def needs_mut(analysis: Analysis, uses: list[Node]) -> bool | None:
+    """Whether these uses of a variable that owns its value need it to be `mut`. None if it cannot be told."""
+    answers = {_needs_mut(analysis, access_of(analysis, use)) for use in uses}
+    return True if True in answers else None if None in answers else False
+
+
+def _needs_mut(analysis: Analysis, access: Access) -> bool | None:
+    if access.effect in (Effect.VALUE, Effect.BORROW):
+        return False
+    behind_pointer = any(
+        type_of(analysis, step).name == "*" for step in steps_of(analysis.source, access.place)
+    )
+    return True if access.effect == Effect.CHANGE and not behind_pointer else None
+
+
+def _method_named_by(source: Source, node: Node) -> str:
+    if node.type != "field_expression":
+        return ""
+    callee = parent_of(node) if parent_of(node).type == "generic_function" else node
+    is_called = parent_of(callee).type == "call_expression"
+    return source.of(part(node, "field")) if is_called else ""
+
+
+def _effect(analysis: Analysis, place: Node, parent: Node) -> Effect:
+    if parent.type == "reference_expression":
+        return Effect.CHANGE if has_token(parent, "mutable_specifier") else Effect.BORROW
+    if parent.type == "call_expression":
+        return Effect.UNKNOWN
+    if parent.type in ("let_declaration", "let_condition", "match_expression"):
+        return Effect.UNKNOWN if _binds_by_reference(analysis, parent) else Effect.VALUE
+    while parent.type in _DESTRUCTURING:
+        place, parent = parent, parent_of(parent)
+    is_assigned = parent.type in ("assignment_expression", "compound_assignment_expr")
+    return Effect.CHANGE if is_assigned and is_part(place, parent, "left") else Effect.VALUE
+
+
+@remembered
+def _binds_by_reference(_: Analysis, matching: Node) -> bool:
+    holders = part(matching, "body").named_children if matching.type == "match_expression" else [matching]
+    patterns = (pattern for holder in holders if (pattern := holder.child_by_field_name("pattern")))
+    return any(inner.type == "ref" for pattern in patterns for inner in descendants(pattern))
+
+
+def _in_macro(analysis: Analysis, use: Node) -> Access:
+    source = analysis.source
+    invocation = enclosing(use, ("macro_invocation", "macro_definition"))
+    name = _reading_macro(analysis, invocation) if invocation else None
+    if not name:
+        return Access(Effect.UNKNOWN, use)
+    if use.type in STRINGS:
+        return Access(Effect.BORROW, use)
+    binding: Binding | None = analysis.binding(use)
+    is_destination = name in ("write", "writeln") and use.prev_sibling == parent_of(use).children[0]
+    if not binding or is_destination:
+        return Access(Effect.UNKNOWN, use)
+    held = type_of_binding(analysis, binding)
+    following = use.next_sibling
+    if following and following.type == "token_tree" and source.of(following).startswith("["):
+        held = held.referent.inner if held.referent.is_sequence else Type("_")
+        following = following.next_sibling
+    if following and following.type == "." and following.next_sibling:
+        method = source.of(following.next_sibling)
+        return Access(method_effect(analysis, held, method), use, method)
+    return Access(Effect.UNKNOWN if following and following.type == "token_tree" else Effect.VALUE, use)
+
+
+@remembered
+def _reading_macro(analysis: Analysis, invocation: Node) -> str | None:
+    """The name of a transparent macro with no assignment and no mutable borrow among its tokens."""
+    if invocation.type != "macro_invocation":
+        return None
+    name = transparent_name(analysis.source, analysis.facts, invocation)
+    writes = any(
+        token.child_count == 0 and analysis.source.of(token) in _WRITING_TOKENS
+        for token in descendants(invocation, not_into=STRINGS)
+    )
+    return None if writes or (name or "").startswith("addr_of") else name

@@ -1,0 +1,104 @@
+"""Statements and their neighbours. The last expression of a block counts as one."""
+
+from tree_sitter import Node
+
+from reox_lsp._domain.edits import Span
+from reox_lsp._syntax.expressions import has_token, is_part, parent_of
+from reox_lsp._syntax.nodes import COMMENTS, ancestors, code_children, span_of
+
+# Error recovery leaves a broken function's statements in an error node, or at the top of the file.
+STATEMENT_LISTS = frozenset({"block", "ERROR", "source_file"})
+_NOT_STATEMENTS = COMMENTS | {"empty_statement", "label"}
+_CONSTANTS = frozenset({"const_item", "static_item", "const_block", "enum_variant", "array_type"})
+
+
+def statements(block: Node) -> list[Node]:
+    """An attribute is listed as if it were one."""
+    return [child for child in block.named_children if child.type not in _NOT_STATEMENTS]
+
+
+def only_statement(block: Node) -> Node | None:
+    """Its expression, when `block` holds just one statement."""
+    listed = statements(block) if block.type == "block" and not has_token(block, "label") else []
+    return expression_of(listed[0]) if len(listed) == 1 else None
+
+
+def expression_of(statement: Node) -> Node:
+    return code_children(statement)[0] if statement.type == "expression_statement" else statement
+
+
+def statement_of(node: Node) -> Node | None:
+    """The statement that consists of `node` alone."""
+    statement = parent_of(node) if parent_of(node).type == "expression_statement" else node
+    return statement if parent_of(statement).type in STATEMENT_LISTS else None
+
+
+def statement_before(statement: Node) -> Node | None:
+    sibling = statement.prev_named_sibling
+    while sibling and sibling.type in _NOT_STATEMENTS:
+        sibling = sibling.prev_named_sibling
+    return sibling
+
+
+def statement_after(statement: Node) -> Node | None:
+    sibling = statement.next_named_sibling
+    while sibling and sibling.type in _NOT_STATEMENTS:
+        sibling = sibling.next_named_sibling
+    return sibling
+
+
+def has_attribute(statement: Node) -> bool:
+    before = statement_before(statement)
+    return before is not None and before.type == "attribute_item"
+
+
+def is_value_of_block(statement: Node) -> bool:
+    after = statement.next_named_sibling
+    while after and after.type in COMMENTS:
+        after = after.next_named_sibling
+    has_semicolon = statement.child_count > 0 and statement.children[-1].type == ";"
+    return after is None and not has_semicolon and parent_of(statement).type == "block"
+
+
+def is_value_of_function(statement: Node) -> bool:
+    return is_value_of_block(statement) and parent_of(parent_of(statement)).type == "function_item"
+
+
+def returned_value(statement: Node) -> Node | None:
+    """`v`, when the statement is `return v;` or the `v` that ends a function."""
+    expression = expression_of(statement)
+    if expression.type == "return_expression":
+        return next(iter(code_children(expression)), None)
+    return expression if is_value_of_function(statement) else None
+
+
+def returns_from(node: Node) -> Node | None:
+    """The function that a `return` at `node` leaves. None in a closure or an async block."""
+    kinds = ("function_item", "closure_expression", "async_block", "gen_block")
+    holder = next((outer for outer in ancestors(node) if outer.type in kinds), None)
+    return holder if holder and holder.type == "function_item" else None
+
+
+def loop_header(loop: Node) -> Span:
+    last = loop.child_by_field_name("value") or loop.child_by_field_name("condition")
+    keyword = next(child for child in loop.children if child.type in ("for", "while", "loop"))
+    return Span(keyword.start_byte, span_of(last or keyword).end)
+
+
+def label_of(node: Node) -> Node | None:
+    first = node.named_child(0) if node.named_child_count else None
+    return first if first and first.type == "label" else None
+
+
+def is_in_constant(node: Node) -> bool:
+    """Whether `node` may be evaluated at compile time, where there are no iterators and no closures."""
+    inner = node
+    for outer in ancestors(node):
+        if outer.type == "function_item":
+            return any(
+                has_token(each, "const") for each in outer.children if each.type == "function_modifiers"
+            )
+        if outer.type in _CONSTANTS or outer.type == "type_arguments" or is_part(inner, outer, "length"):
+            return True
+        inner = outer
+    return False
