@@ -1,2 +1,2 @@
-(match_expression
-  body: (match_block (match_arm pattern: (match_pattern (tuple_struct_pattern))))) @match-combinator
+; Asking for a `Some` arm here would miss the matches that put `None` first.
+(match_expression) @match-combinator

@@ -15,6 +15,7 @@ from reox_lsp._syntax.source import Source
 MAX_WIDTH = 100
 _INDENT = re.compile(rb"[ \t]*")
 _BLOCK_OPENING = re.compile(rb"^([ \t]*)[^\s/*][^\n]*\{\r?\n\1([ \t]+)\S", re.MULTILINE)
+_LAST_LINK = re.compile(r"(?<!\.)\.\w+\(\)$")
 _WORD = re.compile(rb"\w\w")
 
 
@@ -81,6 +82,8 @@ def chain(source: Source, span: Span, head: str, links: list[str], tail: str = "
     flat = head + "".join(links) + tail
     if fits(source, span, flat):
         return flat
+    while last := _LAST_LINK.search(head):
+        head, links = head[: last.start()], [last[0], *links]
     new_line = "\n" + indent_at(source, span.start) + indent_unit(source)
     return head + "".join(new_line + link for link in links) + tail
 

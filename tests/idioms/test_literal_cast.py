@@ -1,0 +1,64 @@
+import pytest
+
+from tests.idioms.checking import check
+
+RULE = "literal-cast"
+APPLIES = [
+    (
+        "type Size = c_ulong; fn f(n: Size) -> bool { n == 3 as c_int as Size }",
+        "type Size = c_ulong; fn f(n: Size) -> bool { n == 3 }",
+    ),
+    (
+        "fn f() -> c_int { let a: c_int = -(1 as c_int); return(2 as c_int) * a; }",
+        "fn f() -> c_int { let a: c_int = -1; return 2 * a; }",
+    ),
+    (
+        "unsafe fn f(p: *mut Bag) { (*p).size = 0 as c_int as usize; show(p.offset(-(1 as c_int) as isize)); }",
+        "unsafe fn f(p: *mut Bag) { (*p).size = 0; show(p.offset(-1)); }",
+    ),
+    (
+        "fn g(_: c_uint, _: [u8; 2]) {} fn f(a: c_uint, v: [u8; 2]) -> c_int { g(a << 2 as c_int, [v[0 as c_int as usize], 1 as u8]); if a > 1 { 1 as c_int } else { 0 as c_int } }",
+        "fn g(_: c_uint, _: [u8; 2]) {} fn f(a: c_uint, v: [u8; 2]) -> c_int { g(a << 2, [v[0], 1]); if a > 1 { 1 } else { 0 } }",
+    ),
+    (
+        "fn f() -> u64 { ((1 as u64) << 31) as u64 }",
+        "fn f() -> u64 { (1_u64 << 31) as u64 }",
+    ),
+    (
+        "fn f() { let mut x = 0; show(x); x = 5 as u64; show(x); }",
+        "fn f() { let mut x = 0; show(x); x = 5_u64; show(x); }",
+    ),
+    (
+        "fn f() { show(2 as u64 * 3 as u64); show((-1 as i64).abs()); }",
+        "fn f() { show(2_u64 * 3); show((-1_i64).abs()); }",
+    ),
+    (
+        "fn f() { show(0x10 as c_int as c_ulong); show(255 as c_int as u8 as i8); }",
+        "fn f() { show(0x10 as c_ulong); show(255_u8 as i8); }",
+    ),
+]
+LEAVES = {
+    "the left side of a shift": "fn f() -> u64 { ((1 as c_ulong) << 31) as u64 }",
+    "a middle cast that wraps": "fn f() -> c_ulong { -1_i32 as c_uint as c_ulong }",
+    "a middle cast that changes the sign": "fn f() -> c_int { 200u8 as c_char as c_int }",
+    "a let with no type": "fn f() { let x = 1 as c_ulong; show(x); }",
+    "a generic argument": "fn f() { show(1 as c_ulong); }",
+    "a variadic argument": 'extern "C" { fn log(n: c_int, ...); } unsafe fn f() { log(0, 1 as c_ulong); }',
+    "a receiver": "fn f() -> c_uint { (1 as c_uint).wrapping_neg() }",
+    "a closure's result": "fn f() -> c_ulong { let g = || { return 1 as c_ulong; }; g() as _ }",
+    "a shadowed function": "fn g(_: c_ulong) {} fn f() { let g = show; g(1 as c_ulong); }",
+    "an alias that depends on the target": "#[cfg(unix)] type W = u64; #[cfg(not(unix))] type W = u8; fn f() -> u64 { 256_u32 as W as u64 }",
+    "a float": "fn f() -> f64 { 1 as f64 }",
+    "a pointer": "fn f() -> *const u8 { 0 as *const u8 }",
+    "a comparison that rustc would call useless": "fn f(n: c_uint) -> bool { n >= 0 as c_uint }",
+}
+
+
+@pytest.mark.parametrize(("before", "after"), APPLIES)
+def test_applies(before, after):
+    check(RULE, before, after)
+
+
+@pytest.mark.parametrize("why", LEAVES)
+def test_does_not_apply(why):
+    check(RULE, LEAVES[why])

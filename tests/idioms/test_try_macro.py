@@ -1,0 +1,66 @@
+import pytest
+
+from reox_lsp._domain.crates import Dialect
+from tests.idioms.checking import check
+
+RULE = "try-macro"
+APPLIES = [
+    (
+        "fn f(r: Result<u8, ()>) -> Result<u8, ()> { Ok(r#try!(r) + 1) }",
+        "fn f(r: Result<u8, ()>) -> Result<u8, ()> { Ok(r? + 1) }",
+    ),
+    (
+        "fn f(r: &Result<u8, ()>) -> Result<u8, ()> { Ok(r#try!(*r)) }",
+        "fn f(r: &Result<u8, ()>) -> Result<u8, ()> { Ok((*r)?) }",
+    ),
+    (
+        "fn f(r: Result<Result<u8, ()>, ()>) -> Result<u8, ()> { Ok(r#try!(r#try!(r,))) }",
+        "fn f(r: Result<Result<u8, ()>, ()>) -> Result<u8, ()> { Ok(r??) }",
+    ),
+    (
+        "fn f(a: bool) -> Result<(), ()> { r#try!(if a { Ok(()) } else { Err(()) }); Ok(()) }",
+        "fn f(a: bool) -> Result<(), ()> { (if a { Ok(()) } else { Err(()) })?; Ok(()) }",
+    ),
+    (
+        """
+        fn f(g: fn(u8, u8) -> Result<(), ()>) -> Result<(), ()> {
+            r#try!(g(1, // one
+                     2));
+            Ok(())
+        }
+        """,
+        """
+        fn f(g: fn(u8, u8) -> Result<(), ()>) -> Result<(), ()> {
+            g(1, // one
+              2)?;
+            Ok(())
+        }
+        """,
+    ),
+]
+LEAVES = {
+    "a function of that name": "fn try_(x: u8) -> u8 { try_(x) }",
+    "a macro of the crate's": "macro_rules! r#try { ($e:expr) => { $e } } fn f() -> u8 { r#try!(1) }",
+    "a comment in the way": "fn f(r: Result<u8, ()>) -> Result<u8, ()> { Ok(r#try!(/* why */ r)) }",
+    "in a string": 'fn f() -> &\'static str { "try!(x)" }',
+    "in a test": "#[test] fn f() -> Result<(), ()> { r#try!(Ok(())); Ok(()) }",
+}
+
+
+@pytest.mark.parametrize(("before", "after"), APPLIES)
+def test_applies(before, after):
+    check(RULE, before, after)
+
+
+@pytest.mark.parametrize("why", LEAVES)
+def test_does_not_apply(why):
+    check(RULE, LEAVES[why])
+
+
+def test_the_spelling_of_edition_2015():
+    check(RULE, "fn f() { try!(g()).h(); }", "fn f() { g()?.h(); }", dialect=Dialect(2015))
+
+
+@pytest.mark.parametrize("elsewhere", ["macro_rules! try { () => {} }", "use other::r#try;"])
+def test_another_file_may_redefine_it(elsewhere):
+    check(RULE, "fn f() { try!(g()); }", elsewhere=elsewhere)
