@@ -46,7 +46,7 @@ def is_constant(analysis: Analysis, node: Node, *, or_variable: bool = False) ->
             continue
         elif current.type in PATHS and not analysis.binding(current):
             *owners, name = source.of(current).split("::")
-            is_variant = name[:1].isupper() and not name.isupper()
+            is_variant = name[:1].isupper() and (not name.isupper() or _is_only_a_variant(analysis, name))
             has_destructor = any(analysis.facts.declares(Kind.DESTRUCTOR, each) for each in (*owners, name))
             is_scalar = analysis.facts.item(Kind.CONSTANT, source.of(current)).is_scalar
             if not is_scalar and (
@@ -58,6 +58,11 @@ def is_constant(analysis: Analysis, node: Node, *, or_variable: bool = False) ->
         ):
             return False
     return True
+
+
+def _is_only_a_variant(analysis: Analysis, name: str) -> bool:
+    rivals = (analysis.facts.declares(kind, name) for kind in (Kind.CONSTANT, Kind.STATIC))
+    return analysis.facts.declares(Kind.VARIANT, name) and not any(rivals)
 
 
 def has_inert_temporaries(analysis: Analysis, node: Node) -> bool:

@@ -10,9 +10,9 @@ def _names(listed: str) -> frozenset[str]:
 # These borrow their receiver without changing it.
 READING = _names(
     "len is_empty iter get first last contains contains_key starts_with ends_with windows chunks "
-    "chunks_exact to_vec to_string to_owned clone concat join as_slice as_str as_bytes chars bytes char_indices "
-    "lines split split_whitespace split_at trim trim_start to_lowercase to_uppercase parse keys "
-    "values binary_search trim_end is_some is_none is_ok is_err"
+    "chunks_exact to_vec to_string to_owned clone concat join as_slice as_str as_bytes chars bytes "
+    "char_indices lines split split_whitespace split_at trim trim_start trim_end to_lowercase "
+    "to_uppercase parse keys values binary_search is_some is_none is_ok is_err"
 )
 CHANGING = _names(
     "push push_str pop insert remove swap_remove clear truncate extend extend_from_slice append resize "
