@@ -27,5 +27,5 @@ class Region:
 
     def covers(self, rule: str, span: Span) -> bool:
         if self.rule is not None:
-            return rule == self.rule and span == self.span
+            return rule == self.rule and self.span is not None and span.start == self.span.start
         return self.span is None or self.span.overlaps(span)

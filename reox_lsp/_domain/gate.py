@@ -1,0 +1,73 @@
+"""The interfaces between the engine and the gates."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+from reox_lsp._domain.edits import Span
+from reox_lsp._domain.findings import Finding
+from reox_lsp._domain.rewrite import Rewrite
+from reox_lsp._domain.snapshot import Snapshot
+from reox_lsp._domain.trial import Trial
+from reox_lsp._domain.verdicts import Evidence, Outcome
+
+
+@dataclass(frozen=True)
+class Report:
+    """A gate's word on a set of rewrites.
+
+    A pass certifies that exact set. Anything else belongs to the whole set as well: `suspects` only
+    tell the engine where to split it, and a rewrite is turned down once it is the one thing added.
+    """
+
+    outcome: Outcome
+    suspects: frozenset[Rewrite] = frozenset()
+    log: str = ""
+    # Set by a gate that speaks for another, as the evidence gate does for its witnesses.
+    gate: str | None = None
+
+
+class Gate(Protocol):
+    name: str
+
+    async def check(self, trial: Trial) -> Report: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    """What one rewrite does to one item. The spans are its changed tokens, in the base and the result.
+
+    A side that only lost or gained tokens has the span of the tokens around that place.
+    """
+
+    rewrite: Rewrite
+    path: Path
+    item: str
+    old: tuple[Span, ...]
+    new: tuple[Span, ...]
+
+
+@dataclass(frozen=True)
+class Testimony:
+    """What a witness found. A change that passed has its evidence; a failed one is a real difference."""
+
+    outcomes: Mapping[Change, Outcome] = field(default_factory=dict)
+    # Set when the rewrites misbehave together, in a way that no one change can be blamed for.
+    objection: Outcome | None = None
+    log: str = ""
+
+
+class Witness(Protocol):
+    """A gate that can give evidence for changes."""
+
+    name: str
+    evidence: Evidence
+
+    async def testify(self, trial: Trial, changes: Sequence[Change]) -> Testimony: ...
+
+
+class FindingSource(Protocol):
+    async def findings(
+        self, snapshot: Snapshot, paths: Sequence[Path]
+    ) -> Mapping[Path, Sequence[Finding]]: ...

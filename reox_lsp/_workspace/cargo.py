@@ -1,0 +1,192 @@
+"""Builds a Cargo workspace in its shadow."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from reox_lsp._domain.errors import ReoxError
+from reox_lsp._domain.snapshot import Snapshot
+from reox_lsp._workspace import freshness, manifests, process
+from reox_lsp._workspace.builder import Build, Plan, Selection, first_complaint
+from reox_lsp._workspace.messages import Artifact, read_output
+from reox_lsp._workspace.shadow import Shadow
+
+INSTALL_RUST = "Install Rust with rustup, or add ~/.cargo/bin to PATH."
+# `cargo fetch` asks rustc about itself, and must not do so through a program that the workspace names.
+_NO_WRAPPERS = {"RUSTC": "rustc", "RUSTC_WRAPPER": "", "RUSTC_WORKSPACE_WRAPPER": ""}
+_NAMES_A_PROGRAM = re.compile(rb"credential-(?:provider|alias|process)|(?:^|[\s.{,])path\s*=")
+
+
+class Cargo:
+    def __init__(self, shadow: Shadow, seconds: float) -> None:
+        self.plan = Plan(scope=("--workspace",))
+        self._shadow = shadow
+        self._seconds = seconds
+        self._artifacts: tuple[Artifact, ...] = ()
+
+    async def prepare(self, snapshot: Snapshot) -> None:
+        offline = await process.run(self._shadow.command(["cargo", "fetch"], self._seconds))
+        if offline.succeeded:
+            return
+        if "offline" not in offline.output and "Read-only" not in offline.output:
+            raise self._unusable(offline, snapshot)
+        if not self._fetching_runs_workspace_code(snapshot):
+            command = self._shadow.download_command(["cargo", "fetch"], self._seconds, _NO_WRAPPERS)
+            offline = await process.run(command)
+        # The fetch covers every platform's dependencies, and this one may need fewer.
+        if not offline.succeeded and not (await self._build(snapshot, ["check"])).sources:
+            raise ReoxError(
+                f"the dependencies of {snapshot.root} could not be downloaded, since reox gives cargo no "
+                "credentials. Run `cargo fetch` there, then try again.",
+                offline.output.strip(),
+            )
+
+    async def survey(self, snapshot: Snapshot, *, with_tests: bool) -> Build:
+        self.plan = Plan(scope=("--workspace",))
+        everything = await self.check(snapshot)
+        built = self._artifacts
+        if not everything.succeeded:
+            main = await self._build(snapshot, ["check", *self.plan.scope])
+            declared = manifests.table_at(manifests.read_manifest(snapshot.root), "workspace")
+            if not main.succeeded and "default-members" in declared:
+                self.plan = Plan()
+                main = await self._build(snapshot, ["check"])
+            if not main.succeeded:
+                return main
+            built = self._artifacts
+            self.plan = replace(self.plan, units=frozenset(map(_unit, built)))
+            await self.check(snapshot)
+            built += self._artifacts
+            notice = f"some targets do not build even untouched, and are left out: {everything.complaint}"
+            self.plan = replace(self.plan, units=frozenset(map(_unit, built)), notices=(notice,))
+        if with_tests:
+            await self._plan_tests(snapshot, built)
+        return replace(everything, succeeded=True)
+
+    async def check(self, snapshot: Snapshot) -> Build:
+        units = self.plan.units
+        arguments = ["check", *self.plan.scope, "--all-targets", *(["--keep-going"] if units else [])]
+        build = await self._build(snapshot, arguments)
+        if units is None or not units <= set(map(_unit, self._artifacts)):
+            return build
+        return replace(build, succeeded=True, complaint="")
+
+    async def lint(self, snapshot: Snapshot, *, with_clippy: bool) -> Build:
+        if with_clippy:
+            return await self._build(snapshot, ["clippy", *self.plan.scope], ["--", "--cap-lints", "warn"])
+        return await self._build(snapshot, ["check", *self.plan.scope])
+
+    async def build_tests(self, snapshot: Snapshot, *, probed: bool) -> Build:
+        for targets in self.plan.test_runs:
+            # Doctests are built as they run; what they need beforehand is the library.
+            arguments = ["build", "--lib"] if "--doc" in targets else ["test", "--no-run", *targets]
+            build = await self._build(snapshot, [*arguments, *self.plan.scope], probed=probed)
+            if not build.succeeded:
+                return build
+        return Build(True)
+
+    async def build_programs(self, snapshot: Snapshot, *, probed: bool) -> Build:
+        return await self._build(snapshot, ["build", *self.plan.scope], probed=probed)
+
+    def test_commands(self, only: Selection | None) -> list[Sequence[str]]:
+        test = ["cargo", "test", "--no-fail-fast", *self.plan.scope]
+        if only is None:
+            return [[*test, *targets] for targets in self.plan.test_runs]
+        names = only.names()
+        runs = [targets or ("--tests",) for targets in self.plan.test_runs if "--doc" not in targets]
+        commands: list[Sequence[str]] = [
+            [*test, *targets, "--", "--exact", *names] for targets in runs if names
+        ]
+        if any(check.is_doctest for check in only.wanted):
+            # rustdoc splits a filter at its spaces, so a doctest can be left out by its item alone.
+            words = (
+                check.name.rpartition("(")[0].strip(" -").split()[-1]
+                for check in only.unwanted
+                if check.is_doctest
+            )
+            commands.append([*test, "--doc", "--", *(part for word in words for part in ("--skip", word))])
+        return commands
+
+    def program(self, snapshot: Snapshot) -> Sequence[str] | None:
+        return None
+
+    async def _plan_tests(self, snapshot: Snapshot, built: Sequence[Artifact]) -> None:
+        """All that `cargo test` runs; failing that, the test targets that build."""
+        own = [artifact for artifact in built if artifact.manifest in snapshot.hashes]
+        tests = {(artifact.kind, artifact.name) for artifact in own if artifact.is_test}
+        chosen = ["--lib"] * any(kind == "lib" for kind, _ in tests)
+        chosen += [
+            part for kind, name in sorted(tests) if kind in ("bin", "test") for part in (f"--{kind}", name)
+        ]
+        docs = [("--doc",)] * any(artifact.kind == "lib" for artifact in own)
+        complaint = ""
+        for runs in ([()], [tuple(chosen)] * bool(chosen) + docs, docs):
+            self.plan = replace(self.plan, test_runs=tuple(runs))
+            build = await self.build_tests(snapshot, probed=False)
+            if build.succeeded:
+                break
+            complaint = complaint or build.complaint
+        else:
+            self.plan = replace(self.plan, test_runs=())
+        if complaint and not self.plan.notices:
+            self.plan = replace(self.plan, notices=(f"some tests do not build even untouched: {complaint}",))
+
+    async def _build(
+        self, snapshot: Snapshot, arguments: Sequence[str], last: Sequence[str] = (), *, probed: bool = False
+    ) -> Build:
+        env = self._shadow.probed_environment() if probed else {}
+        command = self._shadow.command(
+            ["cargo", *arguments, "--message-format=json", *last], self._seconds, env
+        )
+        for is_second_try in (False, True):
+            finished = await process.run(command)
+            output = read_output(finished.stdout, self._shadow.original_of)
+            self._artifacts = output.artifacts
+            sources, stale = self._audit(snapshot)
+            if not stale:
+                break
+            if is_second_try:
+                raise ReoxError(
+                    "cargo does not rebuild changed files. Check this machine's clock, then run `reox clean`."
+                )
+            clean = ["cargo", "clean", *(part for package in sorted(stale) for part in ("-p", package))]
+            await process.run(self._shadow.command(clean, self._seconds))
+        log = "".join(message.rendered for message in output.messages) + finished.stderr
+        if finished.succeeded and output.finished_well:
+            return Build(True, log, "", output.messages, sources)
+        complaint = first_complaint(output.messages, finished.stderr, snapshot)
+        if finished.code is None or not complaint:
+            complaint = f"cargo {finished.summary}"
+        return Build(False, log, complaint, output.messages, sources)
+
+    def _audit(self, snapshot: Snapshot) -> tuple[frozenset[Path], set[str]]:
+        """The files that the last build used, and the packages that it wrongly left alone."""
+        compiled: set[Path] = set()
+        stale = set()
+        for artifact in (artifact for artifact in self._artifacts if artifact.manifest in snapshot.hashes):
+            sources = freshness.sources_of(artifact, self._shadow, snapshot)
+            compiled |= sources or set()
+            if freshness.is_stale(artifact, sources or (), self._shadow):
+                stale.add(artifact.package_id)
+        return frozenset(compiled), stale
+
+    def _fetching_runs_workspace_code(self, snapshot: Snapshot) -> bool:
+        for path in snapshot.hashes:
+            is_config = path.parent.name == ".cargo"
+            if (is_config or path.name.startswith("rust-toolchain")) and path.is_file():
+                found = _NAMES_A_PROGRAM.findall(path.read_bytes())
+                if any(b"credential" in match or not is_config for match in found):
+                    return True
+        return False
+
+    def _unusable(self, finished: process.Finished, snapshot: Snapshot) -> ReoxError:
+        complaint = first_complaint((), finished.output, snapshot).removeprefix("error: ")
+        return ReoxError(
+            f"cargo cannot load {snapshot.root}: {complaint}. Mend that, so that `cargo check` works there.",
+            finished.output.strip(),
+        )
+
+
+def _unit(artifact: Artifact) -> str:
+    return f"{artifact.manifest}:{artifact.kind}:{artifact.name}:{artifact.is_test}"

@@ -1,0 +1,202 @@
+"""A workspace's own checks, run in its shadow: the configured commands, or else the builder's."""
+
+import re
+import shlex
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from reox_lsp._domain.errors import ReoxError
+from reox_lsp._domain.snapshot import Snapshot
+from reox_lsp._workspace import process
+from reox_lsp._workspace.builder import Build, Builder, Plan, Selection, first_complaint
+from reox_lsp._workspace.cargo import INSTALL_RUST, Cargo
+from reox_lsp._workspace.discovery import Kind, Workspace
+from reox_lsp._workspace.libtest import Check, read_results
+from reox_lsp._workspace.process import Finished
+from reox_lsp._workspace.run_check import Ran, run_program
+from reox_lsp._workspace.rustc import Rustc, edition_of
+from reox_lsp._workspace.settings import Settings
+from reox_lsp._workspace.shadow import Shadow
+
+_QUICK_SECONDS = 60
+_PLAIN_CARGO_TEST = re.compile(r"\s*cargo\s+test(?:\s[\w\s,=./+-]*)?")
+TEST_COMMAND = Check("the test command")
+
+
+@dataclass(frozen=True)
+class Tested:
+    """One run of the tests. When `build` failed, none ran."""
+
+    build: Build
+    passed: frozenset[Check] = frozenset()
+    failed: tuple[tuple[Check, str], ...] = ()
+    runs: tuple[Finished, ...] = ()
+
+    @property
+    def is_clean(self) -> bool:
+        return self.build.succeeded and not self.failed
+
+    @property
+    def cut_short(self) -> Finished | None:
+        return next((run for run in self.runs if run.code is None), None)
+
+    @property
+    def log(self) -> str:
+        return "".join(run.output for run in self.runs) or self.build.log
+
+
+class Project:
+    def __init__(self, workspace: Workspace, settings: Settings, shadow: Shadow, snapshot: Snapshot) -> None:
+        self.workspace = workspace
+        self.settings = settings
+        self.shadow = shadow
+        self.has_clippy = False
+        self.versions = ""
+        self._builder: Builder = Cargo(shadow, settings.build.timeout)
+        if workspace.entry is not None:
+            edition = edition_of(snapshot.texts.get(workspace.entry, b""), settings.edition)
+            self._builder = Rustc(shadow, settings.build.timeout, workspace.entry, edition)
+        self._lints: dict[str, Build] = {}
+
+    @property
+    def plan(self) -> Plan:
+        return self._builder.plan
+
+    @plan.setter
+    def plan(self, plan: Plan) -> None:
+        self._builder.plan = plan
+
+    async def prepare(self, snapshot: Snapshot) -> None:
+        """Checks the tools, and downloads the dependencies."""
+        is_cargo = self.workspace.kind is Kind.CARGO
+        self.shadow.require("cargo" if is_cargo else "rustc", INSTALL_RUST)
+        await self.shadow.lay(snapshot)
+        rustc = await self.ask(["rustc", "-vV"])
+        if not rustc.succeeded:
+            complaint = first_complaint((), rustc.output, snapshot).removeprefix("error: ")
+            raise ReoxError(
+                f"rustc does not start: {complaint}. Install the toolchain that the workspace asks for.",
+                rustc.output.strip(),
+            )
+        self.versions = rustc.stdout
+        self.has_clippy = (await self.ask(["clippy-driver", "--version"])).succeeded
+        try:
+            await self._builder.prepare(snapshot)
+        except ReoxError:
+            if self.settings.build.command is None:
+                raise
+
+    async def ask(self, arguments: Sequence[str], stdin: bytes = b"", cwd: Path | None = None) -> Finished:
+        return await process.run(self.shadow.command(arguments, _QUICK_SECONDS, cwd=cwd), stdin=stdin)
+
+    async def survey(self, snapshot: Snapshot) -> Build:
+        """Builds the untouched code, and learns which of its tests can be built."""
+        await self.shadow.lay(snapshot)
+        with_tests = self.settings.test.enabled and self.settings.test.command is None
+        if self.settings.build.command is None:
+            return await self._builder.survey(snapshot, with_tests=with_tests)
+        build = await self.build(snapshot)
+        if build.succeeded and with_tests:
+            await self._builder.survey(snapshot, with_tests=True)
+        return build
+
+    async def build(self, snapshot: Snapshot) -> Build:
+        await self.shadow.lay(snapshot)
+        if self.settings.build.command is None:
+            return await self._builder.check(snapshot)
+        return await self._build_by_command(snapshot, self.settings.build.command, probed=False)
+
+    async def lint(self, snapshot: Snapshot) -> Build:
+        if snapshot.digest not in self._lints:
+            await self.shadow.lay(snapshot)
+            self._lints = dict(list(self._lints.items())[-8:])
+            self._lints[snapshot.digest] = await self._builder.lint(snapshot, with_clippy=self.has_clippy)
+        return self._lints[snapshot.digest]
+
+    def test_commands(self, only: Selection | None = None) -> list[Sequence[str]]:
+        """With `only`, commands that run no other test. There are none if that cannot be arranged."""
+        command = self.settings.test.command
+        if not self.settings.test.enabled:
+            return []
+        if command is None:
+            return self._builder.test_commands(only)
+        line = command[2] if command[:2] == ("sh", "-c") else shlex.join(command)
+        if not _PLAIN_CARGO_TEST.fullmatch(line):
+            return [command] if only is None else []
+        cargo, test, *rest = line.split()
+        arguments = [cargo, test, *["--no-fail-fast"] * ("--no-fail-fast" not in rest), *rest]
+        if only is None:
+            return [arguments]
+        exact = [*["--"] * ("--" not in rest), *["--exact"] * ("--exact" not in rest)]
+        return [[*arguments, *exact, *only.names()]] if only.names() else []
+
+    async def test(
+        self,
+        snapshot: Snapshot,
+        seconds: float,
+        commands: Sequence[Sequence[str]] | None = None,
+        when_built: Callable[[], None] | None = None,
+    ) -> Tested:
+        """`when_built` marks a probed build, and is called once the compilers have run."""
+        probed = when_built is not None
+        await self.shadow.lay(snapshot)
+        build = await self._build_for_command(snapshot, probed=probed)
+        if build.succeeded and self.settings.test.command is None:
+            build = await self._builder.build_tests(snapshot, probed=probed)
+        if not build.succeeded:
+            return Tested(build)
+        if when_built is not None:
+            when_built()
+        env = self.shadow.probed_environment() if probed else {}
+        runs = [
+            await process.run(self.shadow.command(command, seconds, env), merged=True)
+            for command in (self.test_commands() if commands is None else commands)
+        ]
+        results = read_results("\n".join(run.stdout for run in runs))
+        passed, failed = set(results.passed), dict(results.failed)
+        if all(run.succeeded for run in runs):
+            passed.add(TEST_COMMAND)
+        else:
+            failed[TEST_COMMAND] = ""
+        return Tested(build, frozenset(passed), tuple(failed.items()), tuple(runs))
+
+    def run_command(self, snapshot: Snapshot) -> Sequence[str] | None:
+        if self.settings.run.command is None and self.settings.build.command is None:
+            return self._builder.program(snapshot)
+        return self.settings.run.command
+
+    async def run(self, snapshot: Snapshot, when_built: Callable[[], None] | None = None) -> Build | Ran:
+        """The failed build, or how the run check went. `when_built` is as for `test`."""
+        probed, run = when_built is not None, self.settings.run
+        await self.shadow.lay(snapshot)
+        if self.settings.build.command is None:
+            build = await self._builder.build_programs(snapshot, probed=probed)
+        else:
+            build = await self._build_for_command(snapshot, probed=probed)
+        arguments = self.run_command(snapshot)
+        if not build.succeeded or arguments is None:
+            return replace(build, succeeded=False, complaint=build.complaint or "there is no `main` to run")
+        if when_built is not None:
+            when_built()
+        env = self.shadow.probed_environment() if probed else {}
+        # Cargo's own chatter is no part of a program's output.
+        command = self.shadow.command(arguments, run.timeout, {**env, "CARGO_TERM_QUIET": "true"})
+        return await run_program(command, run.expect, run.input)
+
+    async def _build_for_command(self, snapshot: Snapshot, *, probed: bool) -> Build:
+        """Laying a snapshot deletes what a build command left in the tree, so it runs before each check."""
+        command = self.settings.build.command
+        return (
+            Build(True) if command is None else await self._build_by_command(snapshot, command, probed=probed)
+        )
+
+    async def _build_by_command(self, snapshot: Snapshot, command: Sequence[str], *, probed: bool) -> Build:
+        env = self.shadow.probed_environment() if probed else {}
+        finished = await process.run(
+            self.shadow.command(command, self.settings.build.timeout, env), merged=True
+        )
+        if finished.succeeded:
+            return Build(True, finished.output)
+        complaint = first_complaint((), finished.output, snapshot) if finished.code is not None else ""
+        return Build(False, finished.output, complaint or f"the build command {finished.summary}")

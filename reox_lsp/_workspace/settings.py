@@ -1,0 +1,139 @@
+"""Settings: flags, then the editor, then the workspace's reox.toml, then the user's own."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from reox_lsp._domain.errors import ReoxError
+from reox_lsp._domain.verdicts import Evidence
+from reox_lsp._workspace.homes import user_settings_file
+from reox_lsp._workspace.text_files import read_toml
+
+SETTINGS_FILE = "reox.toml"
+
+
+def _as_arguments(value: object) -> object:
+    if isinstance(value, str) and value.strip():
+        return ("sh", "-c", value)
+    if isinstance(value, list | tuple) and value and all(isinstance(part, str) for part in value):
+        return tuple(value)
+    raise ValueError("should be a shell command, or a list of a program and its arguments")
+
+
+def _as_list(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+Arguments = Annotated[tuple[str, ...], BeforeValidator(_as_arguments)]
+Texts = Annotated[tuple[Annotated[str, Field(pattern=r"\S")], ...], BeforeValidator(_as_list)]
+Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", alias_generator=lambda name: name.replace("_", "-")
+    )
+
+
+class BuildSettings(_Table):
+    command: Arguments | None = None
+    timeout: Seconds = 1800
+
+
+class TestingSettings(_Table):
+    enabled: bool = True
+    command: Arguments | None = None
+    # None: 30 minutes for the baseline, then five times what that took, and at least 20 seconds.
+    timeout: Seconds | None = None
+
+
+class RunSettings(_Table):
+    command: Arguments | None = None
+    expect: Texts = ()
+    input: str = ""
+    timeout: Seconds = 20
+
+
+class SandboxSettings(_Table):
+    enabled: bool = True
+    network: bool = False
+    env: Texts = ()
+    read: Texts = ()
+    write: Texts = ()
+    memory_mb: Annotated[int, Field(gt=0)] = 8192
+    output_mb: Annotated[int, Field(gt=0)] = 256
+
+
+class Settings(_Table):
+    min_evidence: Evidence | None = None
+    edition: Annotated[Literal["2015", "2018", "2021", "2024"], BeforeValidator(str)] | None = None
+    model: str | None = None
+    base_url: str | None = None
+    build: BuildSettings = BuildSettings()
+    test: TestingSettings = TestingSettings()
+    run: RunSettings = RunSettings()
+    sandbox: SandboxSettings = SandboxSettings()
+
+
+@dataclass(frozen=True)
+class Overrides:
+    """What a front adds to the files, in the shape of reox.toml."""
+
+    flags: Mapping[str, Any] = field(default_factory=dict)
+    editor: Mapping[str, Any] = field(default_factory=dict)
+
+
+def load_settings(
+    root: Path, overrides: Overrides, workspace_table: Mapping[str, Any] | None = None
+) -> Settings:
+    """`workspace_table` stands in for the workspace's own file."""
+    user_file, workspace_file = user_settings_file(), root / SETTINGS_FILE
+    merged: dict[str, Any] = {}
+    layers = [
+        (str(user_file), _read(user_file), True),
+        (str(workspace_file), _read(workspace_file) if workspace_table is None else workspace_table, False),
+        # An editor's settings can come from files in the workspace.
+        ("the editor's reox settings", overrides.editor, False),
+        ("the command line", overrides.flags, True),
+    ]
+    for origin, table, trusted in layers:
+        check_settings(origin, table, trusted=trusted)
+        for key, value in table.items():
+            merged[key] = {**merged.get(key, {}), **value} if isinstance(value, Mapping) else value
+    return Settings.model_validate(merged)
+
+
+def check_settings(origin: str, table: Mapping[str, Any], *, trusted: bool) -> None:
+    if "sandbox" in table and not trusted:
+        raise ReoxError(
+            f"{origin}: a workspace cannot change the sandbox. Move [sandbox] to {user_settings_file()}."
+        )
+    try:
+        Settings.model_validate(table)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = ".".join(part for part in fault["loc"] if isinstance(part, str))
+        if fault["type"] == "extra_forbidden":
+            raise ReoxError(f"{origin}: unknown setting `{name}`. {_nearest(name)}") from None
+        problem = fault["msg"].removeprefix("Value error, ").removeprefix("Input ")
+        if fault["type"] == "model_type":
+            problem = f"should be a table: write [{name}], and `command = ...` or another key below it"
+        elif fault["type"] == "string_pattern_mismatch":
+            problem = "should hold no blank text"
+        raise ReoxError(f"{origin}: `{name}` {problem}; it is {fault['input']!r}.") from None
+
+
+def _read(path: Path) -> dict[str, Any]:
+    return read_toml(path) if path.exists() else {}
+
+
+def _nearest(name: str) -> str:
+    known: list[str] = []
+    for key, value in Settings().model_dump(by_alias=True).items():
+        known += [key, *(f"{key}.{inner}" for inner in value)] if isinstance(value, dict) else [key]
+    close = get_close_matches(name, known, 1, 0.75) or get_close_matches(name.rpartition(".")[2], known, 1)
+    return f"Did you mean `{close[0]}`?" if close else "Remove it; `reox init` shows the known ones."

@@ -1,0 +1,208 @@
+"""The private, warm copy of a workspace, in which every command runs."""
+
+import asyncio
+import os
+import shutil
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from importlib import resources
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from reox_lsp._domain.errors import ReoxError
+from reox_lsp._domain.snapshot import Snapshot
+from reox_lsp._workspace import environment
+from reox_lsp._workspace.homes import cargo_home, shadows_home
+from reox_lsp._workspace.layout import Layout
+from reox_lsp._workspace.manifests import normal
+from reox_lsp._workspace.mirror import Mirror, remove
+from reox_lsp._workspace.process import Command, Limits
+from reox_lsp._workspace.sandbox import Mount, Sandbox
+from reox_lsp._workspace.settings import SandboxSettings
+from reox_lsp._workspace.store import write_atomically
+
+# Each one costs a target folder of its own.
+_SHADOWS_PER_WORKSPACE = 2
+_LEASE_POLL_SECONDS = 0.1
+_CAP_LINTS = "cap_lints.sh"
+
+
+class Shadow:
+    def __init__(self, folder: Path, layout: Layout, sandbox: Sandbox, settings: SandboxSettings) -> None:
+        self.layout = layout
+        self.sandbox = sandbox
+        self.mirror = Mirror(folder, layout, mounted=sandbox.can_mount)
+        # Writable by commands, at this same path, and no part of the workspace.
+        self.scratch = folder / "scratch"
+        self.root = self.seen_as(layout.root)
+        self._folder = folder
+        self._settings = settings
+        self.env = environment.build_environment(layout.root, settings.env)
+        self._toolchains = environment.toolchain_paths({**self.env, **environment.network_environment()})
+
+    async def lay(self, snapshot: Snapshot) -> None:
+        laying = asyncio.ensure_future(asyncio.to_thread(self._lay, snapshot))
+        try:
+            await asyncio.shield(laying)
+        except asyncio.CancelledError:
+            await laying  # The lease must outlast the writing.
+            raise
+
+    def seen_as(self, path: Path) -> Path:
+        """The path by which commands know a file of the workspace."""
+        return path if self.sandbox.can_mount else self.mirror.copy_of(path)
+
+    def original_of(self, printed: str) -> Path:
+        """The user's file that a command's output names."""
+        path = normal(self.root / printed)
+        if path.is_relative_to(self.mirror.tree):
+            path = path.anchor / path.relative_to(self.mirror.tree)
+        return path
+
+    def command(
+        self,
+        arguments: Sequence[str],
+        seconds: float,
+        env: Mapping[str, str] | None = None,
+        cwd: Path | None = None,
+    ) -> Command:
+        network = self._settings.network
+        extra = environment.network_environment() if network else {}
+        return self._command(arguments, seconds, {**extra, **(env or {})}, cwd, [], network=network)
+
+    def download_command(self, arguments: Sequence[str], seconds: float, env: Mapping[str, str]) -> Command:
+        """With the network and a writable cache of crates, but still with no credentials."""
+        caches = [cargo_home() / name for name in ("registry", "git")]
+        for cache in caches:
+            cache.mkdir(parents=True, exist_ok=True)
+        lock = cargo_home() / ".package-cache"
+        lock.touch()
+        mounts = [Mount(path, path, writable=True) for path in [*caches, lock]]
+        online = {"CARGO_NET_OFFLINE": os.environ.get("CARGO_NET_OFFLINE", "false")}
+        env = {**environment.network_environment(), **online, **env}
+        return self._command(arguments, seconds, env, None, mounts, network=True)
+
+    def probed_environment(self) -> dict[str, str]:
+        """Cargo keeps the units of each wrapper apart, so probed builds do not evict the others."""
+        return {"RUSTC_WORKSPACE_WRAPPER": str(self.scratch / _CAP_LINTS)}
+
+    def require(self, program: str, mend: str) -> None:
+        if shutil.which(program, path=self.env.get("PATH")) is None:
+            raise ReoxError(f"{program} was not found on PATH. {mend}")
+
+    def prepare(self) -> None:
+        remove(self.scratch / "tmp")
+        (self.scratch / "tmp").mkdir(parents=True)
+        wrapper, script = (
+            self.scratch / _CAP_LINTS,
+            resources.files(__package__).joinpath(_CAP_LINTS).read_bytes(),
+        )
+        if not wrapper.is_file() or wrapper.read_bytes() != script:
+            write_atomically(wrapper, script)
+        wrapper.chmod(0o700)
+        for file, content in environment.cargo_configs_without_secrets().items():
+            write_atomically(self._folder / f"cargo-{file.name}", content)
+        if self.mirror.tree.exists():
+            self.mirror.copy_repository_data()
+
+    def _lay(self, snapshot: Snapshot) -> None:
+        is_new = not self.mirror.tree.exists()
+        try:
+            self.mirror.lay(snapshot)
+            if is_new:
+                self.mirror.copy_repository_data()
+        except OSError as error:
+            raise ReoxError(
+                f"cannot write the private copy in {self._folder}: {error.strerror or error}. "
+                "Free some space with `reox clean`, or set REOX_HOME to another folder."
+            ) from None
+
+    def _command(
+        self,
+        arguments: Sequence[str],
+        seconds: float,
+        env: Mapping[str, str],
+        cwd: Path | None,
+        mounts: Sequence[Mount],
+        *,
+        network: bool,
+    ) -> Command:
+        cwd = cwd or self.layout.root
+        target = str(self.root / "target")
+        own = {"CARGO_TARGET_DIR": target, "CARGO_BUILD_BUILD_DIR": target, "PWD": str(self.seen_as(cwd))}
+        own["TMPDIR"] = "/tmp" if self.sandbox.can_mount else str(self.scratch / "tmp")
+        wrapped = self.sandbox.wrap(arguments, self.seen_as(cwd), [*self._mounts(), *mounts], network=network)
+        limits = Limits(seconds, self._settings.memory_mb, self._settings.output_mb)
+        return Command(wrapped, self.mirror.copy_of(cwd), {**self.env, **own, **env}, limits)
+
+    def _mounts(self) -> list[Mount]:
+        layout = self.layout
+        readable = {path for path in self._toolchains if not layout.holds(path)}
+        readable |= {Path(path).expanduser().resolve() for path in self._settings.read}
+        readable |= {layout.repository} if layout.repository else set()
+        writable = [Path(path).expanduser().resolve() for path in self._settings.write]
+        mounts = [Mount(path, path) for path in sorted(readable) if readable.isdisjoint(path.parents)]
+        mounts += [Mount(cargo_home() / name, cargo_home() / name) for name in ("bin", "registry", "git")]
+        mounts += [Mount(path, path, writable=True) for path in [*writable, self.scratch] if path.exists()]
+        configs = environment.cargo_configs_without_secrets()
+        if not self.sandbox.can_mount:
+            return [
+                *mounts,
+                *(Mount(file, file) for file in configs),
+                Mount(self._folder, self._folder, True),
+            ]
+        mounts += [Mount(self._folder / f"cargo-{file.name}", file) for file in configs]
+        outside = [file for file in layout.files if not file.is_relative_to(layout.root)]
+        copied = {layout.root, *layout.folders, *outside}
+        mounts += [Mount(self.mirror.copy_of(path), path, writable=True) for path in sorted(copied)]
+        git = (layout.repository or layout.root) / ".git"
+        return [*mounts, Mount(git, git)] if layout.repository else mounts
+
+
+@asynccontextmanager
+async def lease(
+    cache: Path, layout: Layout, sandbox: Sandbox, settings: SandboxSettings
+) -> AsyncIterator[Shadow]:
+    """The first free shadow of a workspace, so that the warmest is used most. Waits while all are busy."""
+    style = "mounted" if sandbox.can_mount else "plain"
+    cache.mkdir(parents=True, exist_ok=True)
+    while True:
+        for number in range(_SHADOWS_PER_WORKSPACE):
+            folder = cache / f"{style}-{number}"
+            lock = _locked(folder)
+            if lock is None:
+                continue
+            try:
+                shadow = Shadow(folder, layout, sandbox, settings)
+                shadow.prepare()
+                yield shadow
+                return
+            finally:
+                lock.release()
+        await asyncio.sleep(_LEASE_POLL_SECONDS)
+
+
+def free_shadows() -> tuple[int, int]:
+    """Deletes every idle shadow and cache. Returns the bytes freed, and how many shadows were busy."""
+    freed = busy = 0
+    for folder in sorted(path for path in shadows_home().glob("*/*") if path.is_dir()):
+        lock = _locked(folder)
+        if lock is None:
+            busy += 1
+            continue
+        freed += sum(
+            Path(parent, name).lstat().st_size for parent, _, names in os.walk(folder) for name in names
+        )
+        remove(folder)
+        lock.release()
+    return freed, busy
+
+
+def _locked(folder: Path) -> FileLock | None:
+    lock = FileLock(folder.with_suffix(".lock"), thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        return None
+    return lock
