@@ -1,0 +1,82 @@
+"""The better gate: a rewrite removes what it was proposed for, and brings no new warning or `unsafe`."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from reox_lsp._domain.edits import Span
+from reox_lsp._domain.gate import FindingSource, Report
+from reox_lsp._domain.rewrite import Rewrite
+from reox_lsp._domain.snapshot import Snapshot
+from reox_lsp._domain.trial import Trial
+from reox_lsp._domain.verdicts import PASSED, failed
+from reox_lsp._gates.build import suspects_of
+from reox_lsp._syntax.items import items_of
+from reox_lsp._syntax.nodes import code_tokens
+from reox_lsp._syntax.source import parse
+from reox_lsp._workspace.messages import Message
+from reox_lsp._workspace.project import Project
+
+# A rule or lint, and the item that it is about.
+Place = tuple[str, Path, str]
+
+
+class BetterGate:
+    name = "better"
+
+    def __init__(self, project: Project, finder: FindingSource) -> None:
+        self._project = project
+        self._finder = finder
+
+    async def check(self, trial: Trial) -> Report:
+        old_lints, new_lints = [await self._project.lint(side) for side in (trial.base, trial.result)]
+        # Where the linter cannot build the project, the findings are all that there is to go by.
+        old, new = (old_lints.messages, new_lints.messages) if old_lints.succeeded else ((), ())
+        fresh = _new_warnings(old, new)
+        if fresh:
+            suspects = frozenset(rewrite for warning in fresh for rewrite in suspects_of(trial, warning))
+            return Report(
+                failed(f"it adds a warning: {fresh[0].text}", fresh[0].rendered), suspects, new_lints.log
+            )
+        before = await self._complaints(trial.base, trial.paths, old)
+        after = await self._complaints(trial.result, trial.paths, new)
+        reasons = {rewrite: _no_gain(trial, rewrite, before, after) for rewrite in trial.rewrites}
+        worse = [rewrite for rewrite, reason in reasons.items() if reason]
+        return Report(failed(reasons[worse[-1]]), frozenset(worse)) if worse else Report(PASSED)
+
+    async def _complaints(
+        self, side: Snapshot, paths: Sequence[Path], lints: Iterable[Message]
+    ) -> Counter[Place]:
+        findings = await self._finder.findings(side, paths)
+        places = [(finding.rule, path, finding.span) for path in findings for finding in findings[path]]
+        places += [(lint.code, lint.path, lint.span) for lint in lints if lint.path and lint.path in paths]
+        places.sort(key=lambda place: place[1])
+        return Counter(_place(side, *place) for place in places)
+
+
+def _new_warnings(old: Iterable[Message], new: Sequence[Message]) -> list[Message]:
+    """rustc's only: one idiom often uncovers the next, and clippy rightly points that out."""
+    extra = Counter((lint.code, lint.path) for lint in new) - Counter((lint.code, lint.path) for lint in old)
+    known = {(lint.text, lint.path) for lint in old}
+    fresh = [lint for lint in new if (lint.code, lint.path) in extra and not lint.code.startswith("clippy::")]
+    return sorted(fresh, key=lambda lint: (lint.text, lint.path) in known)
+
+
+def _place(side: Snapshot, rule: str, path: Path, span: Span) -> Place:
+    item = items_of(parse(side.texts.get(path, b""))).at(span)
+    return rule, path, item.key if item else ""
+
+
+def _no_gain(trial: Trial, rewrite: Rewrite, before: Counter[Place], after: Counter[Place]) -> str:
+    old_words, new_words = Counter[str](), Counter[str]()
+    for path, extent in rewrite.extents().items():
+        old, new = parse(trial.old_text(path)), parse(trial.new_text(path))
+        old_words.update(token.type for token in code_tokens(old, extent))
+        new_words.update(token.type for token in code_tokens(new, trial.span_after(path, extent)))
+    if new_words["unsafe"] > old_words["unsafe"]:
+        return "it adds `unsafe`"
+    place = _place(trial.base, rewrite.rule, rewrite.path, rewrite.span)
+    # Undoing one of several nested cases uncovers the next, but the code gets shorter.
+    if after[place] >= before[place] and new_words.total() >= old_words.total():
+        return f"{rewrite.rule} still applies afterwards"
+    return ""

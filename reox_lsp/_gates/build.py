@@ -1,0 +1,37 @@
+"""The build gate: the result compiles, under the project's own lint settings."""
+
+from reox_lsp._domain.gate import Report
+from reox_lsp._domain.rewrite import Rewrite
+from reox_lsp._domain.trial import Trial
+from reox_lsp._domain.verdicts import PASSED, failed
+from reox_lsp._syntax.items import items_of
+from reox_lsp._syntax.source import parse
+from reox_lsp._workspace.builder import Build
+from reox_lsp._workspace.messages import Message
+from reox_lsp._workspace.project import Project
+
+
+class BuildGate:
+    name = "build"
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    async def check(self, trial: Trial) -> Report:
+        build = await self._project.build(trial.result)
+        return Report(PASSED, log=build.log) if build.succeeded else failed_build(trial, build)
+
+
+def failed_build(trial: Trial, build: Build) -> Report:
+    suspects = frozenset(rewrite for error in build.errors for rewrite in suspects_of(trial, error))
+    return Report(failed(build.complaint, build.detail), suspects, build.log)
+
+
+def suspects_of(trial: Trial, message: Message) -> list[Rewrite]:
+    """The rewrites at a compiler message's place, or else those in the same item."""
+    if message.path is None or message.path not in trial.edits:
+        return []
+    item = items_of(parse(trial.new_text(message.path))).at(message.span)
+    return trial.rewrites_at(message.path, message.span, new=True) or (
+        trial.rewrites_at(message.path, item.span, new=True) if item else []
+    )

@@ -1,0 +1,1 @@
+"""Evidence that the project's own checks ran the changed code, from probes in the source."""

@@ -1,0 +1,185 @@
+"""Runs the project's checks on probed code, and reads which probes fired."""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from reox_lsp._domain.edits import OffsetMap, Span, apply_edits
+from reox_lsp._domain.snapshot import Snapshot
+from reox_lsp._gates.reach.probes import probe_edits
+from reox_lsp._gates.reach.sites import Site, UnobservableError, sites_for
+from reox_lsp._gates.run import difference_from
+from reox_lsp._gates.tests import TestGate
+from reox_lsp._syntax.items import items_of
+from reox_lsp._syntax.nodes import span_of
+from reox_lsp._syntax.source import parse
+from reox_lsp._workspace.baseline import Baseline
+from reox_lsp._workspace.builder import Build, Selection
+from reox_lsp._workspace.mirror import remove
+from reox_lsp._workspace.project import Project
+
+Probe = tuple[Path, Site]
+_EXIT_CALL = re.compile(rb"\b_?exit(?=\s*\()")
+_BUILD_ATTEMPTS = 4
+_PROBED_TIME_FACTOR = 3
+
+
+@dataclass
+class Observation:
+    """`exits` counts the calls of `exit`. `trouble` is why some or all of the checks were no use."""
+
+    fired: set[Probe] = field(default_factory=set)
+    unbuildable: set[Probe] = field(default_factory=set)
+    exits: int = 0
+    trouble: str = ""
+    log: str = ""
+
+
+class _BuildFailedError(Exception):
+    def __init__(self, build: Build) -> None:
+        self.build = build
+
+
+class Observer:
+    def __init__(self, project: Project, baseline: Baseline, tests: TestGate) -> None:
+        self._project = project
+        self._baseline = baseline
+        self._tests = tests
+        self._reports = project.shadow.scratch / "probes"
+
+    @property
+    def has_checks(self) -> bool:
+        return bool(self._baseline.passed) or self.has_run_check
+
+    @property
+    def has_run_check(self) -> bool:
+        run = self._baseline.run
+        return run is not None and (run.behaviour is not None or bool(self._project.settings.run.expect))
+
+    async def observe(self, snapshot: Snapshot, wanted: Collection[Probe]) -> Observation:
+        exits = set(_exit_probes(snapshot))
+        unbuildable: set[Probe] = set()
+        for _ in range(_BUILD_ATTEMPTS):
+            files = {
+                probe: self._reports / str(n)
+                for n, probe in enumerate(sorted({*wanted, *exits} - unbuildable))
+            }
+            probed, offsets = _probed(snapshot, files, exits)
+            try:
+                observation = await self._run_checks(probed, files, exits)
+            except _BuildFailedError as error:
+                build = error.build
+                culprits = _culprits(snapshot, build, files, offsets)
+                if not culprits:
+                    break
+                unbuildable |= culprits
+            else:
+                observation.unbuildable = unbuildable
+                return observation
+        return Observation(trouble=f"it does not build with probes in it: {build.complaint}", log=build.log)
+
+    async def self_check(self, snapshot: Snapshot) -> str:
+        """Probes the start of every function. Empty when that works, or else why it does not."""
+        wanted: set[Probe] = set()
+        for path, text in snapshot.sources().items():
+            source = parse(text)
+            for function in (item for item in items_of(source).all if item.is_function):
+                with suppress(UnobservableError):
+                    wanted.add((path, sites_for(source, span_of(function.node), _no_macro)[0]))
+        observation = await self.observe(snapshot, wanted)
+        return (
+            "" if observation.fired else observation.trouble or "the checks run none of the workspace's code"
+        )
+
+    async def _run_checks(
+        self, probed: Snapshot, files: Mapping[Probe, Path], exits: set[Probe]
+    ) -> Observation:
+        """Only a check that passes is a witness, so each command's probes are read apart."""
+        observation = Observation()
+
+        def collect(until_ns: int | None = None) -> None:
+            for probe, file in files.items():
+                if file.exists() and (until_ns is None or file.stat().st_mtime_ns <= until_ns):
+                    observation.fired.add(probe)
+                    observation.exits += file.stat().st_size * (probe in exits)
+
+        commands = self._test_commands()
+        if self._tests.unreliable and not commands:
+            observation.trouble = "some tests fail even untouched, and the rest cannot be run without them"
+        seconds = self._baseline.test_limit(self._project) * _PROBED_TIME_FACTOR
+        for command in commands:
+            tested = await self._project.test(probed, seconds, [command], self._clear_reports)
+            if not tested.build.succeeded:
+                raise _BuildFailedError(tested.build)
+            observation.log += tested.log
+            if tested.is_clean and not any(check.name for check in tested.passed & self._tests.unreliable):
+                collect()
+            else:
+                observation.trouble = "the tests do not all pass with probes in the code"
+        if self._baseline.run is not None and self.has_run_check:
+            ran = await self._project.run(probed, self._clear_reports)
+            if isinstance(ran, Build):
+                raise _BuildFailedError(ran)
+            observation.log += ran.transcript
+            if difference_from(self._baseline.run, ran):
+                observation.trouble = "the run check does not pass with probes in the code"
+            else:
+                collect(ran.checked_until_ns)
+        return observation
+
+    def _test_commands(self) -> list[Sequence[str]]:
+        if not self._tests.unreliable:
+            return self._project.test_commands()
+        return self._project.test_commands(Selection(self._tests.reliable, self._tests.unreliable))
+
+    def _clear_reports(self) -> None:
+        """After the build, since what a build script or a macro runs is no check."""
+        remove(self._reports)
+        self._reports.mkdir()
+
+
+def _exit_probes(snapshot: Snapshot) -> Iterator[Probe]:
+    """A doctest or a script passes when the code under test exits with 0, so exits are counted."""
+    for path, text in snapshot.sources().items():
+        for match in _EXIT_CALL.finditer(text) if path.name != "build.rs" else ():
+            source, span = parse(text), Span(*match.span())
+            if "identifier" in source.node_at(span).type and not text[: span.start].rstrip().endswith(b"fn"):
+                try:
+                    yield path, sites_for(source, span, _no_macro)[0]
+                except UnobservableError:
+                    continue
+
+
+def _no_macro(_name: str) -> bool:
+    return False
+
+
+def _probed(
+    snapshot: Snapshot, files: Mapping[Probe, Path], exits: set[Probe]
+) -> tuple[Snapshot, Callable[[Path, Span], Span]]:
+    """The snapshot with probes in it, and where a span of the original is in that."""
+    by_path: dict[Path, dict[Site, Path]] = {}
+    for (path, site), file in files.items():
+        by_path.setdefault(path, {})[site] = file
+    edits = {
+        path: probe_edits(sites, frozenset(site for where, site in exits if where == path))
+        for path, sites in by_path.items()
+    }
+    maps = {path: OffsetMap(edits[path]) for path in edits}
+    probed = snapshot.with_texts({path: apply_edits(snapshot.texts[path], edits[path]) for path in edits})
+    return probed, lambda path, span: maps[path].cover(span)
+
+
+def _culprits(
+    snapshot: Snapshot, build: Build, probes: Collection[Probe], placed: Callable[[Path, Span], Span]
+) -> set[Probe]:
+    """The probes in each item that has an error."""
+    found = set()
+    for path, site in probes:
+        errors = [error.span for error in build.errors if error.path == path]
+        item = items_of(parse(snapshot.texts[path])).at(site.span) if errors else None
+        if item is not None and any(map(placed(path, item.span).touches, errors)):
+            found.add((path, site))
+    return found

@@ -1,0 +1,198 @@
+"""Where a probe has to fire to show that a token ran."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+
+from tree_sitter import Node
+
+from reox_lsp._domain.edits import Span
+from reox_lsp._gates.reach.macro_arguments import is_always_evaluated
+from reox_lsp._syntax.nodes import (
+    COMMENTS,
+    ancestors,
+    attribute_text,
+    attributes,
+    descendants,
+    macro_name,
+    outer_attributes,
+    span_of,
+)
+from reox_lsp._syntax.source import Source
+
+_COMPILE_TIME = frozenset({"const_item", "static_item", "const_block", "enum_item", "macro_definition"})
+_DECLARATIONS = re.compile(r"\w+_item|use_declaration|extern_crate_declaration|macro_definition")
+_BLOCK_LIKE = frozenset({"if_expression", "match_expression", "loop_expression", "unsafe_block", "block"})
+_OWN_FLOW = frozenset({"closure_expression", "async_block", "function_item"})
+_BRANCHES = _OWN_FLOW | {"block", "match_block", "else_clause"}
+_LEAVES = frozenset({"return_expression", "break_expression", "continue_expression", "try_expression"})
+_HIDDEN_EXIT = re.compile(r"\?|\b(?:return|break|continue|try)\b")
+
+
+class Form(IntEnum):
+    """How a probe is written. Where several start at one place, they go in this order."""
+
+    ENTRY = 0  # `{ probe; ..`
+    STATEMENT = 1  # `probe; statement`
+    CONDITION = 2  # `{ probe; true } && let ..`
+    BEFORE = 3  # `{ probe; expression }`
+    AFTER = 4  # `match expression { value => { probe; value } }`
+
+
+@dataclass(frozen=True, order=True)
+class Site:
+    """`function` is where its function's helper goes. `condition` repeats a statement's `#[cfg]`."""
+
+    span: Span
+    form: Form
+    function: int
+    condition: str = ""
+
+
+class UnobservableError(Exception):
+    """No probe can show that this ran. The message completes "the changed code ..."."""
+
+
+def sites_for(source: Source, span: Span, is_standard_macro: Callable[[str], bool]) -> list[Site]:
+    """All of them have to fire."""
+    node = source.node_at(span)
+    path = _path_in_function(source, node)
+    helper = _entry_of(_body(path[-1]))
+    if path[-1].has_error and any(step.has_error for step in path[:-2]):
+        raise UnobservableError("sits in a statement that reox cannot parse")
+    for index, step in enumerate(path):
+        if step.type in ("attribute_item", "inner_attribute_item", *COMMENTS):
+            raise UnobservableError("is an attribute or a doc comment, which never runs")
+        if step.type == "macro_invocation" and not is_always_evaluated(source, step, span, is_standard_macro):
+            raise UnobservableError(f"is inside `{macro_name(source, step)}!`, which may not run it")
+        found = _site_at(
+            source, step, path[index + 1] if step != path[-1] else None, helper, is_innermost=index == 0
+        )
+        if found is not None:
+            site, unit = found
+            passed = [] if unit is None else _exits_beside(source, unit, span)
+            return [site, *(Site(span_of(early), Form.AFTER, helper) for early in passed)]
+        if any(mark.startswith("cfg") for mark in attributes(source, step)):
+            raise UnobservableError("depends on a `cfg`")
+    raise UnobservableError("is outside any function's body")
+
+
+def configured_statements(source: Source, span: Span) -> Iterator[Span]:
+    """The statements and arms with a `#[cfg]` in `span`. A rewrite around them changes where they stand."""
+    for match in re.finditer(rb"#\s*\[\s*cfg", span.of(source.text)):
+        start = span.start + match.start()
+        attribute = source.node_at(Span(start, start + 1)).parent
+        if attribute is not None and attribute.type == "attribute_item":
+            target: Node | None = attribute
+            while target is not None and (target.type == "attribute_item" or target.type in COMMENTS):
+                target = target.next_sibling
+            if target is not None:
+                yield span_of(next(node for node in descendants(target) if not node.child_count))
+
+
+def _path_in_function(source: Source, node: Node) -> list[Node]:
+    """From `node` out to its function."""
+    path = []
+    for step in ancestors(node):
+        path.append(step)
+        if step.type in _COMPILE_TIME:
+            raise UnobservableError("is a constant or declaration, which never runs")
+        if step.type == "function_item":
+            modifiers = [child for child in step.children if child.type == "function_modifiers"]
+            if any(word.type == "const" for child in modifiers for word in child.children):
+                raise UnobservableError("is in a `const fn`, where no probe can go")
+            return path
+    raise UnobservableError("is outside any function")
+
+
+def _site_at(
+    source: Source, node: Node, parent: Node | None, helper: int, *, is_innermost: bool
+) -> tuple[Site, Node | None] | None:
+    """The site that `node` belongs to, if `parent` decides whether it runs, and the code that follows it."""
+
+    def start_of(code: Node) -> Site:
+        if code.type == "block":
+            return Site(Span(_entry_of(code), _entry_of(code)), Form.ENTRY, helper)
+        return Site(span_of(code), Form.BEFORE, helper)
+
+    if parent is None:
+        return start_of(_body(node)), None
+    if node.type == "block" and is_innermost:
+        return start_of(node), None
+    if parent.type == "block":
+        return _statement_site(source, node, helper) if node.is_named else (start_of(parent), None)
+    if parent.type in ("match_arm", "closure_expression", "else_clause"):
+        code = (
+            parent.child_by_field_name("value") or parent.child_by_field_name("body") or parent.children[-1]
+        )
+        return start_of(code), code if code == node else None
+    if parent.type == "for_expression" and node == parent.child_by_field_name("pattern"):
+        return start_of(_body(parent)), None
+    if parent.type == "let_chain" and node != parent.children[0]:
+        operand = node if node.is_named else node.next_named_sibling or node
+        return Site(span_of(operand), Form.CONDITION, helper), operand
+    if parent.type == "binary_expression" and node != parent.child_by_field_name("left"):
+        operator, right = parent.child_by_field_name("operator"), parent.child_by_field_name("right")
+        if operator is not None and right is not None and operator.type in ("&&", "||"):
+            return start_of(right), right
+    return None
+
+
+def _statement_site(source: Source, statement: Node, helper: int) -> tuple[Site, Node]:
+    if _DECLARATIONS.fullmatch(statement.type):
+        raise UnobservableError("is a declaration, which never runs")
+    marks = outer_attributes(statement)
+    texts = [attribute_text(source, mark) for mark in marks]
+    if any(text.startswith("cfg_attr") and "cfg(" in text for text in texts):
+        raise UnobservableError("depends on a `cfg`")
+    condition = "".join(
+        source.of(mark) for mark, text in zip(marks, texts, strict=True) if text.startswith("cfg(")
+    )
+    start = [*marks, statement][0].start_byte
+    return Site(Span(start, start), Form.STATEMENT, helper, condition), statement
+
+
+def _exits_beside(source: Source, unit: Node, span: Span) -> list[Node]:
+    """The operands that could leave `unit` before `span` runs, such as the `a?` in `changed(a?)`."""
+    if not _HIDDEN_EXIT.search(source.of(unit)):
+        return []
+    found = []
+    pending = [unit]
+    while pending:
+        node = pending.pop()
+        holds_span = span_of(node).contains(span)
+        if not holds_span and node.type not in _BRANCHES and _is_exit_or_holds_one(source, node):
+            found.append(node)
+        elif node == unit or node.type not in _BRANCHES:
+            pending += node.named_children
+    return found
+
+
+def _is_exit_or_holds_one(source: Source, node: Node) -> bool:
+    if node.type == "try_expression" or macro_name(source, node) == "try":
+        return True
+    if node.type == "macro_invocation":
+        return bool(_HIDDEN_EXIT.search(re.sub(r'"(?:[^"\\]|\\.)*"', "", source.of(node))))
+    return node.type in _BLOCK_LIKE and any(
+        inner.type in _LEAVES or macro_name(source, inner) == "try"
+        for inner in descendants(node, not_into=_OWN_FLOW)
+    )
+
+
+def _body(node: Node) -> Node:
+    body = node.child_by_field_name("body")
+    if body is None:
+        raise UnobservableError("sits in a statement that reox cannot parse")
+    return body
+
+
+def _entry_of(block: Node) -> int:
+    """Just inside its brace, but after inner attributes and docs, which have to come first."""
+    offset = block.start_byte
+    for child in block.children:
+        if child.type in ("{", "inner_attribute_item") or child.child_by_field_name("inner") is not None:
+            offset = child.end_byte
+        elif child.type not in COMMENTS and offset > block.start_byte:
+            break
+    return offset

@@ -1,0 +1,111 @@
+"""`reached`: the project's checks ran each changed token, old and new, and passed."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from reox_lsp._domain.edits import Span, hull
+from reox_lsp._domain.gate import Change, Testimony
+from reox_lsp._domain.snapshot import Snapshot
+from reox_lsp._domain.trial import Trial
+from reox_lsp._domain.verdicts import PASSED, Evidence, Outcome, failed, unknown
+from reox_lsp._gates.reach.observer import Observation, Observer, Probe
+from reox_lsp._gates.reach.sites import UnobservableError, configured_statements, sites_for
+from reox_lsp._syntax.source import parse
+
+_MACRO_DEFINITION = re.compile(rb"\bmacro_rules\s*!\s*(?:r#)?(\w+)")
+_EARLY_EXITS = frozenset({b"?", b"return", b"try!"})
+
+
+class ReachWitness:
+    name = "test"
+    evidence = Evidence.REACHED
+
+    def __init__(self, observer: Observer) -> None:
+        self._observer = observer
+        # The old side does not depend on which rewrites are tried, so it is observed once.
+        self._known: tuple[str, set[Probe], Observation] | None = None
+
+    async def testify(self, trial: Trial, changes: Sequence[Change]) -> Testimony:
+        if not self._observer.has_checks:
+            reason = "there is no passing test or run check to run the changed code"
+            return Testimony(dict.fromkeys(changes, unknown(reason)))
+        outcomes: dict[Change, Outcome] = {}
+        old: dict[Change, dict[Probe, Span]] = {}
+        new: dict[Change, dict[Probe, Span]] = {}
+        is_standard = _standard_macros(trial)
+        for change in changes:
+            try:
+                old[change], new[change] = _needs(trial, change, is_standard)
+            except UnobservableError as error:
+                outcomes[change] = unknown(f"the changed code {error}")
+        if not old:
+            return Testimony(outcomes)
+        before = await self._observe_base(trial.base, {probe for needs in old.values() for probe in needs})
+        outcomes |= {change: _outcome(trial.base, old[change], before, "changed") for change in old}
+        hopeful = [change for change in old if outcomes[change] is PASSED]
+        if not hopeful:
+            return Testimony(outcomes, log=before.log)
+        after = await self._observer.observe(
+            trial.result, {probe for change in hopeful for probe in new[change]}
+        )
+        if after.exits > before.exits and not before.trouble:
+            reason = "the checks now end early, in a call of `exit` that they did not make before"
+            return Testimony(objection=failed(reason), log=after.log)
+        outcomes |= {change: _outcome(trial.result, new[change], after, "new") for change in hopeful}
+        return Testimony(outcomes, log=after.log)
+
+    async def _observe_base(self, base: Snapshot, wanted: set[Probe]) -> Observation:
+        if self._known is None or self._known[0] != base.digest or not wanted <= self._known[1]:
+            self._known = base.digest, wanted, await self._observer.observe(base, wanted)
+        return self._known[2]
+
+
+def _needs(
+    trial: Trial, change: Change, is_standard: Callable[[str], bool]
+) -> tuple[dict[Probe, Span], dict[Probe, Span]]:
+    """The probes that have to fire on each side, each with a token that it stands for."""
+    path = change.path
+    if not change.old and not change.new:
+        raise UnobservableError(f"includes the file {trial.base.name(path)}, which never runs as a whole")
+    if path.name == "build.rs":
+        raise UnobservableError("is in a build script, which no check runs")
+    texts = trial.old_text(path), trial.new_text(path)
+    added = sum(span.of(texts[1]) == b"?" for span in change.new)
+    if added > sum(span.of(texts[0]).removeprefix(b"r#") in _EARLY_EXITS for span in change.old):
+        raise UnobservableError("has a new `?`, whose early return no probe can see")
+    old, new = (
+        _probes(path, text, spans, is_standard)
+        for text, spans in zip(texts, (change.old, change.new), strict=True)
+    )
+    return old, new
+
+
+def _probes(
+    path: Path, text: bytes, spans: Sequence[Span], is_standard: Callable[[str], bool]
+) -> dict[Probe, Span]:
+    source = parse(text)
+    configured = list(configured_statements(source, hull(spans))) if spans else []
+    found: dict[Probe, Span] = {}
+    for span in [*spans, *configured]:
+        for site in sites_for(source, span, is_standard):
+            found.setdefault((path, site), span)
+    return found
+
+
+def _outcome(side: Snapshot, needs: dict[Probe, Span], observation: Observation, adjective: str) -> Outcome:
+    for (path, site), span in needs.items():
+        if (path, site) not in observation.fired:
+            place = f"{side.name(path)}:{parse(side.texts[path]).lines.number(span.start)}"
+            if (path, site) in observation.unbuildable:
+                return unknown(f"the {adjective} code does not build with a probe in it ({place})")
+            if observation.trouble:
+                return unknown(f"no check is known to run the {adjective} code: {observation.trouble}")
+            return unknown(f"no check runs the {adjective} code ({place})")
+    return PASSED
+
+
+def _standard_macros(trial: Trial) -> Callable[[str], bool]:
+    texts = [*trial.base.sources().values(), *(trial.new_text(path) for path in trial.paths)]
+    own = {name.decode() for text in texts for name in _MACRO_DEFINITION.findall(text)}
+    return lambda name: name not in own
