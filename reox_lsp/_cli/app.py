@@ -1,0 +1,213 @@
+"""The commands and their flags. Each hands over to a module that does its job."""
+
+import asyncio
+import os
+import signal
+import sys
+from collections.abc import Coroutine
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+from typer import Argument, Option
+
+from reox_lsp._cli import doctor as doctor_command
+from reox_lsp._cli import fix as fix_command
+from reox_lsp._cli import log as log_command
+from reox_lsp._cli import options, terminal, upkeep
+from reox_lsp._cli import rules as rules_command
+from reox_lsp._cli import scan as scan_command
+from reox_lsp._cli import verify as verify_command
+from reox_lsp._cli.options import Format
+from reox_lsp._domain.errors import ReoxError
+
+_BAD_INPUT = 2
+_INTERRUPTED = 130
+
+app = typer.Typer(
+    help="Makes Rust idiomatic, and shows that it still does the same thing.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def run_app() -> None:
+    try:
+        app(prog_name="reox")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (ReoxError, OSError) as error:
+        terminal.show_error(
+            error if isinstance(error, ReoxError) else ReoxError(f"{error}. Mend that and try again.")
+        )
+        sys.exit(_BAD_INPUT)
+    except Exception as error:
+        # Python's own exit code for this would read as "rejected".
+        sys.excepthook(type(error), error, error.__traceback__)
+        terminal.show_error(
+            ReoxError("that is a fault in reox, and no verdict. Please report it with the lines above.")
+        )
+        sys.exit(_BAD_INPUT)
+
+
+def _finish(work: Coroutine[None, None, int]) -> NoReturn:
+    """Ctrl-C and a request to terminate both cancel `work`, which ends its processes."""
+
+    async def guarded() -> int:
+        task = asyncio.ensure_future(work)
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+        return await task
+
+    try:
+        raise typer.Exit(asyncio.run(guarded()))
+    except asyncio.CancelledError:
+        terminal.say("Interrupted. Nothing was written.")
+        raise typer.Exit(_INTERRUPTED) from None
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        terminal.show(f"reox {version('reox-lsp')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any(
+    _: Annotated[
+        bool, Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def scan(
+    paths: options.Paths = None,
+    check: Annotated[bool, Option("--check", help="Exit with 1 if there is a finding.")] = False,
+    form: options.FormatFlag = Format.TEXT,
+) -> None:
+    """List unidiomatic code. Runs no other program."""
+    _finish(scan_command.scan(paths or [Path()], form, check=check))
+
+
+@app.command()
+def fix(
+    paths: options.Paths = None,
+    write: Annotated[bool, Option("--write", help="Write the verified diff to the files.")] = False,
+    check: Annotated[bool, Option("--check", help="Exit with 1 if there is a verified rewrite.")] = False,
+    min_evidence: options.MinEvidence = None,
+    form: options.FormatFlag = Format.TEXT,
+    build_command: options.BuildCommand = None,
+    test_command: options.TestCommand = None,
+    run_command: options.RunCommand = None,
+    run_expect: options.RunExpect = None,
+    run_timeout: options.RunTimeout = None,
+    no_sandbox: options.NoSandbox = False,
+    model: options.Model = None,
+    base_url: options.BaseUrl = None,
+) -> None:
+    """Idiomize, and print the verified diff."""
+    checks = build_command, test_command, run_command, run_expect, run_timeout, no_sandbox
+    flags = options.overrides(*checks, min_evidence=min_evidence, model=model, base_url=base_url)
+    _finish(fix_command.fix(paths or [Path()], flags, form, write=write, check=check))
+
+
+@app.command()
+def verify(
+    path: options.OnePath = Path(),
+    patch: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="A unified diff against the workspace root; - for standard input."),
+    ] = None,
+    since: Annotated[
+        str | None, Option(metavar="REV", help="Judge the work tree against this git revision.")
+    ] = None,
+    min_evidence: options.MinEvidence = None,
+    form: options.FormatFlag = Format.TEXT,
+    build_command: options.BuildCommand = None,
+    test_command: options.TestCommand = None,
+    run_command: options.RunCommand = None,
+    run_expect: options.RunExpect = None,
+    run_timeout: options.RunTimeout = None,
+    no_sandbox: options.NoSandbox = False,
+) -> None:
+    """Judge a change that anyone made. Exits with 0 if verified, 1 if rejected, 3 if unverified."""
+    checks = build_command, test_command, run_command, run_expect, run_timeout, no_sandbox
+    _finish(
+        verify_command.verify(path, patch, since, options.overrides(*checks, min_evidence=min_evidence), form)
+    )
+
+
+@app.command()
+def apply(
+    run: Annotated[str | None, Argument(metavar="[RUN]", show_default="the last `reox fix` here")] = None,
+    form: options.FormatFlag = Format.TEXT,
+) -> None:
+    """Write exactly the diff that a run showed."""
+    upkeep.apply(run, form)
+
+
+@app.command()
+def undo(form: options.FormatFlag = Format.TEXT) -> None:
+    """Take the last write back."""
+    upkeep.undo(form)
+
+
+@app.command()
+def init(path: options.OnePath = Path(), form: options.FormatFlag = Format.TEXT) -> None:
+    """Write a commented reox.toml for this workspace."""
+    upkeep.init(path, form)
+
+
+@app.command()
+def doctor(
+    path: options.OnePath = Path(),
+    form: options.FormatFlag = Format.TEXT,
+    build_command: options.BuildCommand = None,
+    test_command: options.TestCommand = None,
+    run_command: options.RunCommand = None,
+    run_expect: options.RunExpect = None,
+    run_timeout: options.RunTimeout = None,
+    no_sandbox: options.NoSandbox = False,
+) -> None:
+    """Check the tools and settings on the untouched code. What fails is tried without the sandbox too."""
+    flags = options.overrides(build_command, test_command, run_command, run_expect, run_timeout, no_sandbox)
+    _finish(doctor_command.doctor(path, flags, form))
+
+
+@app.command()
+def log(
+    run: Annotated[str | None, Argument(metavar="[RUN]", help="A run to show, or `last`.")] = None,
+    attempt: Annotated[int | None, Argument(metavar="[ATTEMPT]", help="One attempt to show in full.")] = None,
+    everywhere: Annotated[bool, Option("--all", help="List the runs of every workspace.")] = False,
+    form: options.FormatFlag = Format.TEXT,
+) -> None:
+    """Show past runs, their attempts, and why each was turned down."""
+    log_command.log(run, attempt, form, everywhere=everywhere)
+
+
+@app.command()
+def rules(
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="A rule to explain.")] = None,
+    form: options.FormatFlag = Format.TEXT,
+) -> None:
+    """Show the manual of the built-in rules."""
+    rules_command.rules(name, form)
+
+
+@app.command()
+def clean(form: options.FormatFlag = Format.TEXT) -> None:
+    """Delete the private copies and their builds. The journal stays."""
+    upkeep.clean(form)
+
+
+@app.command()
+def serve(_: Annotated[bool, Option("--stdio", help="The only transport, and the default.")] = False) -> None:
+    """Run the language server."""
+    from reox_lsp._lsp.stdio import serve as serve_on_stdio
+
+    serve_on_stdio()

@@ -1,0 +1,110 @@
+"""`reox fix`"""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from reox_lsp._cli import terminal
+from reox_lsp._cli.options import Format
+from reox_lsp._cli.targets import common_root, subjects
+from reox_lsp._domain.diffs import unified_diff
+from reox_lsp._domain.findings import Region
+from reox_lsp._domain.verdicts import Verdict
+from reox_lsp._engine.events import Attempt, Event
+from reox_lsp._engine.idiomize import Result, idiomize
+from reox_lsp._engine.journal import journaled
+from reox_lsp._engine.past_runs import write_run
+from reox_lsp._workspace.settings import Overrides
+from reox_lsp._workspace.writer import FileChange
+
+_MOST_REASONS = 8
+_PLACE = re.compile(r" \([^()]*:\d+\)$")
+
+
+async def fix(paths: Sequence[Path], flags: Overrides, form: Format, *, write: bool, check: bool) -> int:
+    targets = subjects(paths, flags)
+    roots = list(dict.fromkeys(subject.workspace.root for subject, _ in targets))
+    results: list[Result] = []
+    with journaled("fix", roots, Path.cwd()) as journal:
+        with terminal.progress() as display:
+
+            def hear(event: Event) -> None:
+                journal.hear(event)
+                display(event)
+
+            # Each workspace is verified with the rewrites of those before it, which it may depend on.
+            rewritten: dict[Path, bytes] = {}
+            for subject, files in targets:
+                regions = [Region(file) for file in files if file not in rewritten]
+                results.append(await idiomize(subject.with_buffers(rewritten), regions, hear))
+                journal.record_result(results[-1])
+                rewritten |= {change.path: change.new for change in results[-1].changes}
+        changes = [change for result in results for change in result.changes]
+        if write and changes:
+            write_run(journal, changes)
+    attempts = [attempt for result in results for attempt in result.attempts]
+    root = common_root(roots)
+    diff = diff_of(changes, root)
+    if form is Format.JSON:
+        rewrites = [{**as_json(attempt, root), "attempt": journal.number_of(attempt)} for attempt in attempts]
+        written = write and bool(changes)
+        terminal.show_json(
+            {"run": journal.run, "root": str(root), "written": written, "diff": diff, "rewrites": rewrites}
+        )
+    else:
+        terminal.show_diff(diff)
+        _summarise(attempts, changes, journal.run, written=write)
+    return int(check and bool(changes))
+
+
+def diff_of(changes: Sequence[FileChange], root: Path) -> str:
+    return "".join(
+        unified_diff(os.path.relpath(change.path, root), change.old, change.new) for change in changes
+    )
+
+
+def as_json(attempt: Attempt, root: Path) -> dict[str, object]:
+    return {
+        "file": os.path.relpath(attempt.path, root),
+        "line": attempt.line,
+        "rule": attempt.rule,
+        "verdict": attempt.verdict,
+        "evidence": attempt.evidence,
+        "gate": attempt.gate,
+        "reason": attempt.reason,
+    }
+
+
+def _summarise(
+    attempts: Sequence[Attempt], changes: Sequence[FileChange], run: str, *, written: bool
+) -> None:
+    if not attempts:
+        terminal.say("Nothing to propose: no built-in rule or clippy suggestion applies.")
+        return
+    terminal.say("")
+    for verdict in Verdict:
+        judged = [attempt for attempt in attempts if attempt.verdict is verdict]
+        if judged or verdict is Verdict.VERIFIED:
+            terminal.say((f"{len(judged)} {verdict}", f"bold {terminal.VERDICT_STYLES[verdict]}"))
+        reasons = Counter(map(_kind_of_reason, judged)).most_common()
+        for reason, count in reasons[:_MOST_REASONS]:
+            terminal.say(f"  {count:>4}  {reason}")
+        if len(reasons) > _MOST_REASONS:
+            terminal.say(f"  {sum(count for _, count in reasons[_MOST_REASONS:]):>4}  for other reasons")
+    terminal.say("")
+    if any(attempt.verdict is not Verdict.VERIFIED for attempt in attempts):
+        terminal.say("See each one that was turned down: ", (f"reox log {run}", "bold"))
+    files = terminal.counted(len(changes), "file")
+    if changes and written:
+        terminal.say(f"Wrote {files}. Take that back: ", ("reox undo", "bold"))
+    elif changes:
+        terminal.say(f"Write this diff to {files}: ", (f"reox apply {run}", "bold"))
+
+
+def _kind_of_reason(attempt: Attempt) -> str:
+    if attempt.verdict is Verdict.VERIFIED:
+        return f"{attempt.evidence}: {attempt.reason}"
+    reason = _PLACE.sub("", attempt.reason)
+    return f"{attempt.gate}: {reason}" if attempt.gate else reason

@@ -1,0 +1,113 @@
+"""`reox log`"""
+
+from collections import Counter
+from pathlib import Path
+
+from reox_lsp._cli import terminal
+from reox_lsp._cli.options import Format
+from reox_lsp._domain.errors import ReoxError
+from reox_lsp._domain.verdicts import Verdict
+from reox_lsp._engine.past_runs import PastRun, Record, find_run, past_runs
+
+_MOST_RUNS = 20
+_STATUS_STYLES = {"passed": "green", "failed": "red", "unknown": "yellow"}
+
+
+def log(name: str | None, number: int | None, form: Format, *, everywhere: bool) -> None:
+    if name is None:
+        _list_runs(past_runs() if everywhere else past_runs(Path.cwd())[:_MOST_RUNS], form)
+        return
+    run = find_run(name, Path.cwd())
+    attempts = [attempt for attempt in run.of_kind("attempt") if number in (None, attempt["number"])]
+    if number is not None and not attempts:
+        raise ReoxError(f"run {run.name} has no attempt {number}. `reox log {run.name}` lists them.")
+    if form is Format.JSON:
+        notices = [notice["text"] for notice in run.of_kind("notice")]
+        terminal.show_json(
+            {**_overview(run), "folder": str(run.folder), "notices": notices, "attempts": attempts}
+        )
+    elif number is not None:
+        _show_attempt(attempts[0])
+        _show_gates(run, attempts[0])
+    else:
+        _show_run(run)
+
+
+def _overview(run: PastRun) -> Record:
+    verdicts = Counter(attempt["verdict"] for attempt in run.standing_attempts)
+    return {
+        "run": run.name,
+        **{key: run.header[key] for key in ("time", "command", "roots")},
+        "outcome": run.outcome,
+        "written": run.written_at is not None,
+        **{str(verdict): verdicts[verdict] for verdict in Verdict},
+    }
+
+
+def _list_runs(runs: list[PastRun], form: Format) -> None:
+    if form is Format.JSON:
+        terminal.show_json({"runs": [_overview(run) for run in runs]})
+        return
+    for run in runs:
+        _show_overview(run)
+    terminal.say(
+        "`reox log RUN` shows one, and `reox log last` the newest." if runs else "There are no runs here yet."
+    )
+
+
+def _show_overview(run: PastRun) -> None:
+    overview = _overview(run)
+    notes = [f"{overview[verdict]} {verdict}" for verdict in Verdict if overview[verdict]]
+    notes += [run.outcome] * (run.outcome != "done") + ["written"] * overview["written"]
+    roots = ", ".join(map(terminal.near, overview["roots"]))
+    terminal.show(
+        (run.name, "bold"), f"  {overview['command']} {roots}  ", ", ".join(notes) or "nothing to propose"
+    )
+
+
+def _show_run(run: PastRun) -> None:
+    _show_overview(run)
+    for record in run.of_kind("notice", "end"):
+        if text := record.get("text") or record.get("message"):
+            terminal.show(("note: " if record["kind"] == "notice" else "error: ", "cyan"), text)
+    standing = run.standing_attempts
+    for attempt in (attempt for attempt in standing if attempt["verdict"] == Verdict.VERIFIED):
+        _show_headline(attempt)
+    for attempt in (attempt for attempt in standing if attempt["verdict"] != Verdict.VERIFIED):
+        terminal.show("")
+        _show_attempt(attempt)
+    overtaken = len(run.of_kind("attempt")) - len(standing)
+    more = f", also for the {terminal.counted(overtaken, 'attempt')} that later ones overtook" * (
+        overtaken > 0
+    )
+    terminal.say(f"\n`reox log {run.name} ATTEMPT` shows a diff with its gates, times and logs{more}.")
+
+
+def _show_headline(attempt: Record) -> None:
+    verdict = attempt["verdict"]
+    terminal.show(
+        f"{attempt['number']:>4}  ",
+        (f"{verdict:11}", terminal.VERDICT_STYLES.get(verdict, "")),
+        (f"{terminal.near(attempt['path'])}:{attempt['line']}  ", "bold"),
+        (attempt["rule"], "cyan"),
+        f"  ({attempt['evidence']})" * (verdict == Verdict.VERIFIED),
+    )
+
+
+def _show_attempt(attempt: Record) -> None:
+    _show_headline(attempt)
+    terminal.show(f"      {attempt['gate']}: " if attempt["gate"] else "      ", attempt["reason"])
+    terminal.show_diff(attempt["diff"])
+
+
+def _show_gates(run: PastRun, attempt: Record) -> None:
+    if attempt["detail"]:
+        terminal.show(("\n" + attempt["detail"], "dim"))
+    terminal.show("")
+    for gate in attempt["gates"]:
+        terminal.show(
+            f"{gate['gate']:11}",
+            (f"{gate['status']:8}", _STATUS_STYLES.get(gate["status"], "")),
+            f"{gate['seconds']:7.2f} s",
+            (f"  {run.folder / gate['log']}" if gate["log"] else "", "dim"),
+        )

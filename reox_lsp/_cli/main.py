@@ -1,0 +1,20 @@
+"""The entry points. The server's start must not wait for the command line's imports."""
+
+import sys
+
+
+def main() -> None:
+    if sys.argv[1:] in (["serve"], ["serve", "--stdio"]):
+        from reox_lsp._lsp.stdio import serve
+
+        serve()
+        return
+    from reox_lsp._cli.app import run_app
+
+    run_app()
+
+
+def serve_main() -> None:
+    # Some clients name their own process, which the server has no use for.
+    sys.argv[1:] = ["serve", *(part for part in sys.argv[1:] if not part.startswith("--clientProcessId"))]
+    main()

@@ -1,0 +1,79 @@
+"""The flags that several commands share."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from reox_lsp._domain.verdicts import Evidence
+from reox_lsp._workspace.settings import Overrides
+
+_CHECKS = "Checks"
+_MODEL = "Model"
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+Paths = Annotated[
+    list[Path] | None,
+    Argument(metavar="[PATH]...", help="Workspaces, crates, folders or files.", show_default="."),
+]
+OnePath = Annotated[Path, Argument(metavar="[PATH]", help="A workspace, crate, folder or file.")]
+FormatFlag = Annotated[Format, Option("--format", help="With json, one object goes to standard output.")]
+MinEvidence = Annotated[
+    Evidence | None,
+    Option(help="The least evidence that counts as verified.", show_default="reached for rules, else tested"),
+]
+BuildCommand = Annotated[
+    str | None, Option(metavar="COMMAND", help="Build with this.", rich_help_panel=_CHECKS)
+]
+TestCommand = Annotated[
+    str | None, Option(metavar="COMMAND", help="Test with this.", rich_help_panel=_CHECKS)
+]
+RunCommand = Annotated[
+    str | None, Option(metavar="COMMAND", help="A program to check.", rich_help_panel=_CHECKS)
+]
+RunExpect = Annotated[
+    list[str] | None,
+    Option(metavar="LINE", help="A line that it must print; repeat for more.", rich_help_panel=_CHECKS),
+]
+RunTimeout = Annotated[
+    float | None, Option(metavar="SECONDS", help="How long it has.", rich_help_panel=_CHECKS)
+]
+NoSandbox = Annotated[
+    bool, Option("--no-sandbox", help="Use a plain copy and no sandbox.", rich_help_panel=_CHECKS)
+]
+Model = Annotated[
+    str | None, Option(metavar="NAME", help="A model. This version does not ask one.", rich_help_panel=_MODEL)
+]
+BaseUrl = Annotated[str | None, Option(metavar="URL", help="The model's server.", rich_help_panel=_MODEL)]
+
+
+def overrides(
+    build_command: str | None,
+    test_command: str | None,
+    run_command: str | None,
+    run_expect: Sequence[str] | None,
+    run_timeout: float | None,
+    no_sandbox: bool,
+    **top_level: object,
+) -> Overrides:
+    tables = {
+        "build": {"command": build_command},
+        "test": {"command": test_command, "enabled": True if test_command else None},
+        "run": {"command": run_command, "expect": run_expect or None, "timeout": run_timeout},
+        "sandbox": {"enabled": False if no_sandbox else None},
+    }
+    flags = {name: _given(table) or None for name, table in tables.items()}
+    return Overrides(
+        flags=_given({**flags, **{name.replace("_", "-"): value for name, value in top_level.items()}})
+    )
+
+
+def _given(table: Any) -> dict[str, Any]:
+    return {name: value for name, value in table.items() if value is not None}

@@ -1,0 +1,122 @@
+"""Checks the tools and settings, and runs every configured gate on the untouched code."""
+
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from reox_lsp._domain.errors import ReoxError
+from reox_lsp._domain.snapshot import Snapshot
+from reox_lsp._engine.events import Event, Listener, Notice, Progress
+from reox_lsp._engine.session import Session, Subject, open_project
+from reox_lsp._workspace.baseline import Baseline, take_baseline
+from reox_lsp._workspace.homes import user_settings_file
+from reox_lsp._workspace.project import Project
+from reox_lsp._workspace.sandbox import Mechanism, find_sandbox
+
+
+class Health(StrEnum):
+    OK = "ok"
+    WARNING = "warning"
+    ERROR = "error"
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    check: str
+    health: Health
+    message: str
+    detail: str = ""
+
+
+async def diagnose(subject: Subject, listener: Listener) -> AsyncIterator[Diagnosis]:
+    def quiet(event: Event) -> None:
+        if not isinstance(event, Notice):
+            listener(event)
+
+    sandbox = find_sandbox(subject.settings.sandbox)
+    is_confined = sandbox.mechanism is not Mechanism.NONE
+    if is_confined:
+        yield Diagnosis("sandbox", Health.OK, sandbox.mechanism)
+    else:
+        yield Diagnosis(
+            "sandbox", Health.WARNING, f"builds and tests run without one, because {sandbox.lack}"
+        )
+    snapshot = await subject.snapshot()
+    inside: Baseline | None = None
+    step = "tools"
+    try:
+        async with open_project(subject, snapshot, quiet) as project:
+            async for diagnosis in _tools(project):
+                yield diagnosis
+            step = "baseline"
+            listener(Progress("building and testing the untouched code"))
+            inside = await take_baseline(project, snapshot)
+            async for diagnosis in _gates(Session(project, snapshot, inside, quiet)):
+                yield diagnosis
+    except ReoxError as error:
+        yield Diagnosis(step, Health.ERROR, error.message.partition("; if it builds")[0], error.detail)
+    if is_confined and step != "tools" and (inside is None or inside.failed):
+        listener(Progress("trying the same without the sandbox"))
+        for diagnosis in _blame_sandbox(inside, await _unconfined_baseline(subject, snapshot, quiet)):
+            yield diagnosis
+
+
+async def _tools(project: Project) -> AsyncIterator[Diagnosis]:
+    yield Diagnosis("rustc", Health.OK, project.versions.partition("\n")[0])
+    for name, program, loss in (
+        ("clippy", "clippy-driver", "its suggestions are not used"),
+        ("rustfmt", "rustfmt", "changed lines are not formatted"),
+    ):
+        answer = await project.ask([program, "--version"])
+        if answer.succeeded:
+            yield Diagnosis(name, Health.OK, answer.stdout.strip())
+        else:
+            yield Diagnosis(name, Health.WARNING, f"missing, so {loss}. Run `rustup component add {name}`.")
+
+
+async def _gates(session: Session) -> AsyncIterator[Diagnosis]:
+    baseline, project = session.baseline, session.project
+    yield Diagnosis("build", Health.OK, "the untouched code builds")
+    for notice in baseline.notices:
+        yield Diagnosis("baseline", Health.WARNING, notice.removesuffix(" `reox doctor` says more."))
+    lints = await project.lint(session.base)
+    if not lints.succeeded:
+        yield Diagnosis("better", Health.WARNING, f"clippy cannot check all of this code: {lints.complaint}")
+    passing = sum(bool(check.name) for check in baseline.passed)
+    is_opaque = project.settings.test.command is not None and bool(baseline.passed)
+    if passing or is_opaque:
+        count = f"{passing} passing" if passing else "the test command passes"
+        yield Diagnosis("test", Health.OK, f"{count}, in {baseline.test_seconds:.1f} s")
+    if session.observer.has_run_check:
+        what = "prints its lines" if project.settings.run.expect else "gives the same output each time"
+        yield Diagnosis("run", Health.OK, f"the program {what}")
+    if not (passing or is_opaque or session.observer.has_run_check):
+        mend = "Add tests, or a [run] check to reox.toml (`reox init` writes one)."
+        yield Diagnosis("reach", Health.WARNING, f"no test or run check can show that a rewrite ran. {mend}")
+    elif trouble := await session.observer.self_check(session.base):
+        yield Diagnosis("reach", Health.WARNING, f"rewrites will stay unverified: {trouble}")
+    else:
+        yield Diagnosis("reach", Health.OK, "probes show which code the checks run")
+
+
+async def _unconfined_baseline(subject: Subject, snapshot: Snapshot, listener: Listener) -> Baseline | None:
+    """Still in a private copy, but with the network, the home folder and the user's variables."""
+    sandbox = subject.settings.sandbox.model_copy(update={"enabled": False, "env": ("*",)})
+    unconfined = replace(subject, settings=subject.settings.model_copy(update={"sandbox": sandbox}))
+    try:
+        async with open_project(unconfined, snapshot, listener) as project:
+            return await take_baseline(project, snapshot)
+    except ReoxError:
+        return None
+
+
+def _blame_sandbox(inside: Baseline | None, outside: Baseline | None) -> list[Diagnosis]:
+    mend = f"Let more in with `env`, `read`, `write` or `network` under [sandbox] in {user_settings_file()}."
+    if outside is None:
+        return []
+    if inside is None:
+        return [Diagnosis("sandbox", Health.ERROR, f"that fails only in the sandbox. {mend}")]
+    victims = inside.failed & outside.passed
+    names = [str(check) for check in sorted(victims) if check.name] or sorted(map(str, victims))
+    message = f"failing only in the sandbox: {', '.join(names)}. {mend}"
+    return [Diagnosis("sandbox", Health.WARNING, message)] if names else []

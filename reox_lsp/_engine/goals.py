@@ -1,0 +1,90 @@
+"""Finds the goals in a region, and picks those that can be tried side by side."""
+
+from bisect import bisect_left, insort
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+
+from reox_lsp._domain.edits import Span
+from reox_lsp._domain.findings import Finding, Region
+from reox_lsp._domain.rewrite import Goal, Rewrite
+from reox_lsp._domain.snapshot import Snapshot
+from reox_lsp._engine.survey import Survey
+from reox_lsp._proposers.clippy import goals_from_lints
+from reox_lsp._proposers.rules import goals_from_findings
+from reox_lsp._semantics.modules import FilesOfTests
+from reox_lsp._syntax.source import parse
+from reox_lsp._syntax.testing import spans_of_tests
+from reox_lsp._workspace.builder import Build
+from reox_lsp._workspace.text_files import is_utf8
+
+
+async def findings_in(
+    survey: Survey, snapshot: Snapshot, regions: Sequence[Region]
+) -> dict[Path, list[Finding]]:
+    by_path = _by_path(regions)
+    found = await survey.findings(snapshot, list(by_path))
+    return {
+        path: [
+            each
+            for each in found[path]
+            if any(region.covers(each.rule, each.span) for region in by_path[path])
+        ]
+        for path in by_path
+    }
+
+
+async def rule_goals(survey: Survey, snapshot: Snapshot, regions: Sequence[Region]) -> list[Goal]:
+    found = await findings_in(survey, snapshot, regions)
+    return [goal for path, findings in found.items() for goal in goals_from_findings(path, findings)]
+
+
+def clippy_goals(lints: Build, snapshot: Snapshot, regions: Sequence[Region]) -> list[Goal]:
+    by_path, files_of_tests = _by_path(regions), FilesOfTests(snapshot.sources())
+
+    @cache
+    def tests_in(path: Path) -> list[Span] | None:
+        text = snapshot.texts.get(path)
+        is_off_limits = path not in by_path or text is None or path in files_of_tests or not is_utf8(text)
+        return None if is_off_limits else spans_of_tests(parse(snapshot.texts[path]))
+
+    def may_edit(path: Path, span: Span) -> bool:
+        tests = tests_in(path)
+        return tests is not None and not any(test.overlaps(span) for test in tests)
+
+    return [
+        goal
+        for goal in goals_from_lints(snapshot, lints.messages, may_edit)
+        if any(
+            region.covers(goal.rewrites[0].rule, goal.rewrites[0].span)
+            for region in by_path[goal.rewrites[0].path]
+        )
+    ]
+
+
+def independent(rewrites: Iterable[Rewrite]) -> list[Rewrite]:
+    """Those with extents of their own, smallest first. The rest are proposed afresh in the next round."""
+    taken: dict[Path, list[Span]] = defaultdict(list)
+    chosen = []
+    for rewrite in sorted(
+        rewrites, key=lambda each: sum(span.end - span.start for span in each.extents().values())
+    ):
+        extents = rewrite.extents()
+        if not any(_collides(taken[path], extent) for path, extent in extents.items()):
+            chosen.append(rewrite)
+            for path, extent in extents.items():
+                insort(taken[path], extent)
+    return sorted(chosen, key=lambda each: (each.path, each.span))
+
+
+def _collides(taken: list[Span], extent: Span) -> bool:
+    index = bisect_left(taken, extent)
+    return any(other.touches(extent) for other in taken[max(0, index - 1) : index + 1])
+
+
+def _by_path(regions: Sequence[Region]) -> dict[Path, list[Region]]:
+    found: dict[Path, list[Region]] = {}
+    for region in regions:
+        found.setdefault(region.path, []).append(region)
+    return found

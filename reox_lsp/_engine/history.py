@@ -1,0 +1,36 @@
+"""The snapshots that a run went through, and how places move between them."""
+
+from pathlib import Path
+
+from reox_lsp._domain.diffs import word_edits
+from reox_lsp._domain.edits import OffsetMap, Span, inverse
+from reox_lsp._domain.lines import Lines
+from reox_lsp._domain.snapshot import Snapshot
+
+
+class History:
+    def __init__(self, first: Snapshot) -> None:
+        self.first = self.latest = first
+        self._digests = {first.digest}
+        self._ways_back: list[dict[Path, OffsetMap]] = []
+        self._lines: dict[Path, Lines] = {}
+
+    def has_seen(self, snapshot: Snapshot) -> bool:
+        return snapshot.digest in self._digests
+
+    def advance(self, snapshot: Snapshot) -> dict[Path, OffsetMap]:
+        """Returns how places move, for each file that changed."""
+        olds = {path: self.latest.texts[path] for path in self.latest.paths_unlike(snapshot)}
+        edits = {path: word_edits(old, snapshot.texts[path]) for path, old in olds.items()}
+        self._ways_back.append({path: OffsetMap(inverse(olds[path], edits[path])) for path in edits})
+        self._digests.add(snapshot.digest)
+        self.latest = snapshot
+        return {path: OffsetMap(edits[path]) for path in edits}
+
+    def origin(self, path: Path, span: Span) -> tuple[Span, int]:
+        """Where a span of the latest snapshot was in the first, and on which line."""
+        for way_back in reversed(self._ways_back):
+            span = way_back[path].cover(span) if path in way_back else span
+        if path not in self._lines:
+            self._lines[path] = Lines(self.first.texts.get(path, b""))
+        return span, self._lines[path].number(span.start)

@@ -1,0 +1,135 @@
+"""Reads the journal, and writes or takes back what a past run showed."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from reox_lsp._domain.errors import ReoxError
+from reox_lsp._domain.snapshot import content_hash
+from reox_lsp._engine.journal import FORMAT, RECORDS_FILE, Journal, runs_home
+from reox_lsp._workspace.writer import FileChange, write_changes
+
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class PastRun:
+    folder: Path
+    header: Record
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @cached_property
+    def records(self) -> list[Record]:
+        if self.header["format"] > FORMAT:
+            raise ReoxError(f"run {self.name} was written by a newer reox. Upgrade reox to read it.")
+        return list(_records(self.folder))
+
+    def of_kind(self, *kinds: str) -> list[Record]:
+        return [record for record in self.records if record["kind"] in kinds]
+
+    @property
+    def outcome(self) -> str:
+        return str(next((record["outcome"] for record in self.of_kind("end")), "unfinished"))
+
+    @property
+    def standing_attempts(self) -> list[Record]:
+        """Without those that a later attempt, or a rewrite of their code, has overtaken."""
+        results = self.of_kind("result")
+        numbers = {number for result in results for number in result["attempts"]}
+        return [attempt for attempt in self.of_kind("attempt") if not results or attempt["number"] in numbers]
+
+    @property
+    def written_at(self) -> str | None:
+        """When its diff was written, unless that was taken back."""
+        last = self.of_kind("written", "undone")[-1:]
+        return last[0]["time"] if last and last[0]["kind"] == "written" else None
+
+    def changes(self) -> list[FileChange]:
+        files = [file for result in self.of_kind("result") for file in result["files"]]
+        return [
+            FileChange(Path(file["path"]), self._text(file["old"]), self._text(file["new"])) for file in files
+        ]
+
+    def is_about(self, folder: Path) -> bool:
+        roots = [Path(root) for root in self.header["roots"]]
+        is_near = any(folder.is_relative_to(root) or root.is_relative_to(folder) for root in roots)
+        return is_near or self.header["cwd"] == str(folder)
+
+    def _text(self, name: str) -> bytes:
+        file = self.folder / name
+        if not file.is_file() or content_hash(text := file.read_bytes()) != file.name:
+            raise ReoxError(
+                f"the stored texts of run {self.name} are damaged, so nothing was written. Run it again."
+            )
+        return text
+
+
+def past_runs(about: Path | None = None) -> list[PastRun]:
+    """Newest first."""
+    headers = ((folder, next(_records(folder), {})) for folder in runs_home().glob("*"))
+    runs = [PastRun(folder, header) for folder, header in headers if header.get("kind") == "run"]
+    runs.sort(key=lambda run: run.header["time"], reverse=True)
+    return [run for run in runs if about is None or run.is_about(about)]
+
+
+def find_run(name: str, cwd: Path) -> PastRun:
+    """By its name, the start or end of that, or `last`."""
+    if name == "last":
+        found = past_runs(cwd)[:1]
+    else:
+        found = [run for run in past_runs() if run.name.startswith(name) or run.name.endswith(name)]
+    if len(found) != 1:
+        problem = f"{len(found)} runs match {name!r}" if found else f"there is no run {name!r} for {cwd}"
+        raise ReoxError(f"{problem}. `reox log --all` lists the runs.")
+    return found[0]
+
+
+def apply_run(name: str | None, cwd: Path) -> PastRun:
+    fixes = (run for run in past_runs(cwd) if run.header["command"] == "fix")
+    run = find_run(name, cwd) if name else next(fixes, None)
+    if run is None:
+        raise ReoxError(f"there is no run to apply in {cwd}. Run `reox fix` first.")
+    if not run.changes():
+        raise ReoxError(f"run {run.name} has no verified diff to write. `reox log {run.name}` shows why.")
+    if all(change.path.is_file() and change.path.read_bytes() == change.new for change in run.changes()):
+        raise ReoxError(f"the diff of run {run.name} is written already. `reox undo` takes it back.")
+    write_run(Journal(run.folder), run.changes())
+    return run
+
+
+def write_run(journal: Journal, changes: list[FileChange]) -> None:
+    write_changes(changes, "Run `reox fix` again.")
+    journal.append("written")
+
+
+def undo_last_write(cwd: Path) -> PastRun:
+    run = max(
+        (run for run in past_runs(cwd) if run.written_at), key=lambda run: run.written_at or "", default=None
+    )
+    if run is None:
+        raise ReoxError(f"reox has written nothing in {cwd} to take back. `reox log` lists the runs.")
+    mend = f"The earlier text is in {run.folder / 'texts'}, and `reox log {run.name}` shows the diff."
+    write_changes([change.reversed() for change in run.changes()], mend)
+    Journal(run.folder).append("undone")
+    return run
+
+
+def _records(folder: Path) -> Iterator[Record]:
+    try:
+        file = (folder / RECORDS_FILE).open("rb")
+    except OSError:
+        return
+    with file:
+        for line in file:
+            try:
+                record = json.loads(line)
+            except ValueError:
+                continue  # Cut short by a crash.
+            if isinstance(record, dict) and "kind" in record:
+                yield record

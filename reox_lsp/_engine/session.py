@@ -1,0 +1,128 @@
+"""A leased shadow with its baseline taken: all that judging a rewrite needs."""
+
+import asyncio
+from collections.abc import AsyncIterator, Collection, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from reox_lsp._domain.gate import FindingSource, Gate, Witness
+from reox_lsp._domain.snapshot import Snapshot
+from reox_lsp._engine.events import Listener, Notice, Progress
+from reox_lsp._gates.better import BetterGate
+from reox_lsp._gates.build import BuildGate
+from reox_lsp._gates.integrity import IntegrityGate
+from reox_lsp._gates.patch import PatchGate
+from reox_lsp._gates.reach.observer import Observer
+from reox_lsp._gates.reach.witness import ReachWitness
+from reox_lsp._gates.run import RunGate
+from reox_lsp._gates.tests import TestGate
+from reox_lsp._semantics.modules import FilesOfTests
+from reox_lsp._workspace.baseline import Baseline, BrokenBaselineError, cached_baseline
+from reox_lsp._workspace.discovery import Workspace
+from reox_lsp._workspace.homes import workspace_cache
+from reox_lsp._workspace.layout import layout_of
+from reox_lsp._workspace.project import Project
+from reox_lsp._workspace.sandbox import Mechanism, find_sandbox
+from reox_lsp._workspace.settings import Settings
+from reox_lsp._workspace.shadow import lease
+from reox_lsp._workspace.snapshots import take_snapshot
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A workspace as a person has it: `buffers` are the editor's unsaved texts."""
+
+    workspace: Workspace
+    settings: Settings
+    buffers: Mapping[Path, bytes] = field(default_factory=dict)
+
+    @property
+    def cache(self) -> Path:
+        return workspace_cache(self.workspace.identity)
+
+    def with_buffers(self, buffers: Mapping[Path, bytes]) -> "Subject":
+        return replace(self, buffers=dict(buffers))
+
+    async def snapshot(self) -> Snapshot:
+        def take() -> Snapshot:
+            return take_snapshot(
+                layout_of(self.workspace, self.settings, self.buffers), self.buffers, self.cache
+            )
+
+        return await asyncio.to_thread(take)
+
+
+class Session:
+    """Wires the gates to one project. `base` is the snapshot that the baseline was taken of."""
+
+    def __init__(self, project: Project, base: Snapshot, baseline: Baseline, listener: Listener) -> None:
+        self.project = project
+        self.base = base
+        self.baseline = baseline
+        self._tests = TestGate(project, baseline, lambda text: listener(Notice(text)))
+        self.observer = Observer(project, baseline, self._tests)
+        self.witnesses: list[Witness] = [ReachWitness(self.observer)]
+
+    def gates(self, finder: FindingSource | None) -> list[Gate]:
+        """Cheapest first. With a `finder`, a rewrite also has to be an improvement."""
+        gates: list[Gate] = [
+            PatchGate(),
+            IntegrityGate(FilesOfTests(self.base.sources())),
+            BuildGate(self.project),
+        ]
+        if finder is not None:
+            gates.append(BetterGate(self.project, finder))
+        if self.project.test_commands():
+            gates.append(self._tests)
+        if self.baseline.run is not None:
+            gates.append(RunGate(self.project, self.baseline.run))
+        return gates
+
+
+@asynccontextmanager
+async def open_project(subject: Subject, snapshot: Snapshot, listener: Listener) -> AsyncIterator[Project]:
+    sandbox = find_sandbox(subject.settings.sandbox)
+    if sandbox.mechanism is Mechanism.NONE:
+        listener(Notice(f"builds and tests run without a sandbox, because {sandbox.lack}"))
+    listener(Progress("copying the workspace"))
+    layout = layout_of(subject.workspace, subject.settings, subject.buffers)
+    async with lease(subject.cache, layout, sandbox, subject.settings.sandbox) as shadow:
+        project = Project(subject.workspace, subject.settings, shadow, snapshot)
+        await project.prepare(snapshot)
+        yield project
+
+
+async def start_session(
+    subject: Subject, project: Project, snapshot: Snapshot, listener: Listener, needed: Collection[Path] = ()
+) -> Session:
+    """An unsaved buffer that does not build gives way to its saved text, unless it is `needed`."""
+    listener(Progress("building and testing the untouched code"))
+    while True:
+        try:
+            baseline = await cached_baseline(project, snapshot, subject.cache)
+            break
+        except BrokenBaselineError as error:
+            fallback = with_saved_texts(subject, snapshot, error.paths, needed, listener)
+            if fallback is None:
+                raise
+            snapshot = fallback
+    for text in baseline.notices:
+        listener(Notice(text))
+    return Session(project, snapshot, baseline, listener)
+
+
+def with_saved_texts(
+    subject: Subject, snapshot: Snapshot, broken: set[Path], needed: Collection[Path], listener: Listener
+) -> Snapshot | None:
+    """None when no other buffer differs from its file. Those with errors go first, then the rest."""
+    saved = {
+        path: path.read_bytes() if path.is_file() else None for path in subject.buffers.keys() - set(needed)
+    }
+    unsaved = {path: text for path, text in saved.items() if snapshot.texts.get(path, text) != text}
+    chosen = {path: text for path, text in unsaved.items() if path in broken} or unsaved
+    for path in sorted(chosen):
+        listener(
+            Notice(f"the unsaved text of {snapshot.name(path)} does not build, so its saved text was used")
+        )
+    return snapshot.with_texts(chosen) if chosen else None

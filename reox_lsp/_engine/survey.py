@@ -1,0 +1,94 @@
+"""Findings for files, in the light of their crates. It runs no outside program."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from reox_lsp._domain.crates import Dialect
+from reox_lsp._domain.findings import Finding
+from reox_lsp._domain.snapshot import Snapshot, content_hash
+from reox_lsp._engine.workers import in_worker
+from reox_lsp._idioms.finder import find
+from reox_lsp._semantics.crate_facts import CrateFacts, crate_facts
+from reox_lsp._semantics.modules import FilesOfTests
+from reox_lsp._syntax.source import parse
+from reox_lsp._workspace import manifests
+from reox_lsp._workspace.discovery import Workspace, rust_files
+from reox_lsp._workspace.layout import files_of_program
+from reox_lsp._workspace.rustc import edition_of
+from reox_lsp._workspace.text_files import is_utf8
+
+# Below this, scanning takes less time than handing the text to a worker.
+_WORKER_BYTES = 100_000
+
+
+class Survey:
+    """Remembers the last findings of each file, by content."""
+
+    def __init__(self, workspace: Workspace, edition: str | None) -> None:
+        self._workspace = workspace
+        self._edition = edition
+        self._known: dict[Path, dict[tuple[str, CrateFacts], list[Finding]]] = defaultdict(dict)
+
+    async def findings(self, snapshot: Snapshot, paths: Sequence[Path]) -> Mapping[Path, Sequence[Finding]]:
+        return await self._scan(snapshot.sources(), paths)
+
+    async def findings_on_disk(
+        self, paths: Sequence[Path], buffers: Mapping[Path, bytes]
+    ) -> Mapping[Path, Sequence[Finding]]:
+        """With `buffers` laid over the files. Only the crates of `paths` are read."""
+        entry = self._workspace.entry
+        if entry is not None:
+            files = files_of_program(entry, buffers) if entry in buffers or entry.exists() else []
+        else:
+            packages = {self._package(path.parent) for path in paths}
+            files = [file for package in packages for file in rust_files(package, into_packages=False)]
+        sources = {}
+        for file in {*files, *paths}:
+            with suppress(OSError):
+                sources[file] = buffers[file] if file in buffers else file.read_bytes()
+        return await self._scan({path: text for path, text in sources.items() if path.suffix == ".rs"}, paths)
+
+    def dialect(self, path: Path, sources: Mapping[Path, bytes]) -> Dialect:
+        if self._workspace.entry is not None:
+            return Dialect(edition_of(sources.get(self._workspace.entry, b""), self._edition))
+        return manifests.dialect_of(self._package(path.parent))
+
+    async def _scan(self, sources: Mapping[Path, bytes], paths: Sequence[Path]) -> dict[Path, list[Finding]]:
+        packages = {folder: self._package(folder) for folder in {path.parent for path in sources}}
+        crates: dict[Path, dict[Path, bytes]] = defaultdict(dict)
+        for path in sorted(sources):
+            crates[packages[path.parent]][path] = sources[path]
+        found: dict[Path, list[Finding]] = {path: [] for path in paths}
+        for texts in crates.values():
+            if found.keys().isdisjoint(texts):
+                continue
+            tests = FilesOfTests(texts)
+            own = {path: text for path, text in texts.items() if path not in tests and is_utf8(text)}
+            wanted = [path for path in own if path in found]
+            if wanted:
+                facts = crate_facts(own.values(), self.dialect(wanted[0], sources))
+                scans = [self._scan_file(path, own[path], facts) for path in wanted]
+                found |= zip(wanted, await asyncio.gather(*scans), strict=True)
+        return found
+
+    async def _scan_file(self, path: Path, text: bytes, facts: CrateFacts) -> list[Finding]:
+        key, known = (content_hash(text), facts), self._known[path]
+        if key not in known:
+            findings = (
+                await in_worker(_find_in, text, facts) if len(text) > _WORKER_BYTES else _find_in(text, facts)
+            )
+            # A run asks about the old and the new text in turn.
+            self._known[path] = known = {**dict(list(known.items())[-2:]), key: findings}
+        return known[key]
+
+    def _package(self, folder: Path) -> Path:
+        if self._workspace.entry is not None:
+            return self._workspace.root
+        return manifests.nearest_manifest_folder(folder) or self._workspace.root
+
+
+def _find_in(text: bytes, facts: CrateFacts) -> list[Finding]:
+    return find(parse(text), facts)

@@ -1,0 +1,39 @@
+"""Keeps heavy Python work off the event loop."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+from multiprocessing.connection import wait
+from typing import TypeVar
+
+Result = TypeVar("Result")
+_MOST_WORKERS = 4
+
+
+async def in_worker(function: Callable[..., Result], *arguments: object) -> Result:
+    return await asyncio.get_running_loop().run_in_executor(_pool(), function, *arguments)
+
+
+@cache
+def _pool() -> ProcessPoolExecutor:
+    # A worker starts in the user's folder, and must not import their files.
+    os.environ["PYTHONSAFEPATH"] = "1"
+    workers = min(_MOST_WORKERS, os.cpu_count() or 1)
+    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), initializer=_follow_parent)
+
+
+def _follow_parent() -> None:
+    """Ctrl-C is the parent's to handle, and no worker outlives it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    parent = multiprocessing.parent_process()
+
+    def end_with_parent() -> None:
+        wait([parent.sentinel] if parent else [])
+        os._exit(0)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()
