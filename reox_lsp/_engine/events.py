@@ -54,6 +54,8 @@ class Notice:
     """Something that a person should know, and that is no error."""
 
     text: str
+    # True of this run alone. What stays true of a machine or a workspace need only be said once.
+    is_passing: bool = False
 
 
 Event = Attempt | Progress | Notice

@@ -35,7 +35,12 @@ async def move(result: Result, subject: Subject, listener: Listener) -> Result |
     if not rewriting.keys().isdisjoint(half_typed):
         return Obstacle.DOES_NOT_BUILD
     for path in half_typed:
-        listener(Notice(f"the new text of {taken.name(path)} does not parse, so its earlier text was used"))
+        listener(
+            Notice(
+                f"the new text of {taken.name(path)} does not parse, so its earlier text was used",
+                is_passing=True,
+            )
+        )
     kept = [*half_typed, *result.before.paths_unlike(result.taken)]
     now = taken.with_texts({path: result.before.texts.get(path) for path in kept})
     moved = _moved_texts(result.before, now, rewriting)

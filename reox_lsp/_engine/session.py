@@ -123,6 +123,9 @@ def with_saved_texts(
     chosen = {path: text for path, text in unsaved.items() if path in broken} or unsaved
     for path in sorted(chosen):
         listener(
-            Notice(f"the unsaved text of {snapshot.name(path)} does not build, so its saved text was used")
+            Notice(
+                f"the unsaved text of {snapshot.name(path)} does not build, so its saved text was used",
+                is_passing=True,
+            )
         )
     return snapshot.with_texts(chosen) if chosen else None

@@ -1,0 +1,81 @@
+"""The texts that the editor has open."""
+
+import asyncio
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import unquote_to_bytes, urlsplit
+
+from reox_lsp._lsp.positions import Positions
+
+
+@dataclass(frozen=True)
+class Document:
+    """`version` is None for a file that the editor does not have open."""
+
+    uri: str
+    path: Path
+    version: int | None
+    text: bytes
+    encoding: str
+
+    @property
+    def positions(self) -> Positions:
+        return Positions(self.text, self.encoding, hides_bom=self.version is None)
+
+
+class Documents:
+    def __init__(self) -> None:
+        self.encoding = "utf-16"
+        self._open: dict[Path, Document] = {}
+        self._changed = asyncio.Event()
+
+    def put(self, uri: str, version: int, text: str) -> Document | None:
+        """None for what is no Rust file on disk."""
+        path = path_of(uri)
+        if path is None or path.suffix != ".rs":
+            return None
+        self._open[path] = Document(uri, path, version, text.encode(errors="replace"), self.encoding)
+        self._announce()
+        return self._open[path]
+
+    def close(self, uri: str) -> Document | None:
+        path = path_of(uri)
+        self._announce()
+        return self._open.pop(path, None) if path else None
+
+    def get(self, path: Path) -> Document:
+        """The open text, or else the saved one. A missing file is empty."""
+        if path in self._open:
+            return self._open[path]
+        text = b""
+        with suppress(OSError):
+            text = path.read_bytes()
+        return Document(path.as_uri(), path, None, text, self.encoding)
+
+    def sources(self) -> list[Path]:
+        return list(self._open)
+
+    def buffers(self) -> dict[Path, bytes]:
+        return {path: self._open[path].text for path in self.sources()}
+
+    async def next_change(self, seconds: float) -> bool:
+        """Waits for any text to change, and says whether one did."""
+        try:
+            await asyncio.wait_for(self._changed.wait(), seconds)
+        except TimeoutError:
+            return False
+        return True
+
+    def _announce(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+
+def path_of(uri: str) -> Path | None:
+    parts = urlsplit(uri)
+    name = unquote_to_bytes(parts.path)
+    return (
+        Path(os.fsdecode(name)).resolve() if parts.scheme == "file" and name and b"\0" not in name else None
+    )

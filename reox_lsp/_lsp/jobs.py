@@ -1,0 +1,165 @@
+"""Runs requests in the background, while the person goes on typing."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from lsprotocol.types import MessageType
+
+from reox_lsp._domain.diffs import word_edits
+from reox_lsp._domain.edits import OffsetMap
+from reox_lsp._domain.errors import ReoxError
+from reox_lsp._domain.findings import Region
+from reox_lsp._engine.events import Event, Notice, Progress
+from reox_lsp._engine.idiomize import Result, idiomize
+from reox_lsp._engine.journal import Journal, journaled
+from reox_lsp._engine.moving import Obstacle, move
+from reox_lsp._lsp import wording
+from reox_lsp._lsp.delivery import Delivery, deliver
+from reox_lsp._lsp.diagnostics import Diagnostics
+from reox_lsp._lsp.editor import Editor
+from reox_lsp._lsp.progress import shown_progress
+from reox_lsp._workspace.discovery import Workspace
+
+_MOST_MOVES = 20
+# How long a verified rewrite waits for half-typed code to be finished.
+_TYPING_SECONDS = 15
+
+Plan = Callable[[], Mapping[Workspace, Sequence[Region]]]
+
+
+class Jobs:
+    """The tasks are owned here, because cancelling a request does not stop a pygls command."""
+
+    def __init__(self, editor: Editor, diagnostics: Diagnostics) -> None:
+        self._editor = editor
+        self._diagnostics = diagnostics
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def start(self, plan: Plan) -> None:
+        """`plan` is asked at once, while its regions still fit the text."""
+        try:
+            work = plan()
+        except ReoxError as error:
+            self._editor.say(error.message, MessageType.Error)
+            return
+        task = asyncio.create_task(self._run(work, self._editor.documents.buffers()))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def cancel_all(self) -> int:
+        """Returns once their processes have ended."""
+        tasks = list(self._tasks)
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        return len(tasks)
+
+    async def _run(self, work: Mapping[Workspace, Sequence[Region]], buffers: Mapping[Path, bytes]) -> None:
+        try:
+            async with shown_progress(self._editor.server) as report:
+                with journaled("idiomize", [workspace.root for workspace in work]) as journal:
+                    for workspace, regions in work.items():
+                        await _Job(self._editor, self._diagnostics, workspace, journal, report).run(
+                            regions, buffers
+                        )
+        except asyncio.CancelledError:
+            self._editor.say("cancelled.")
+        except ReoxError as error:
+            self._editor.say(error.message, MessageType.Error)
+        except Exception as error:
+            logging.getLogger(__name__).exception("a job failed")
+            self._editor.say(
+                f"the job failed, with no verdict: {error!r}. The server's log says more.", MessageType.Error
+            )
+
+
+class _Job:
+    def __init__(
+        self,
+        editor: Editor,
+        diagnostics: Diagnostics,
+        workspace: Workspace,
+        journal: Journal,
+        report: Callable[[Progress], None],
+    ) -> None:
+        self._editor = editor
+        self._diagnostics = diagnostics
+        self._workspace = workspace
+        self._journal = journal
+        self._report = report
+
+    async def run(self, regions: Sequence[Region], texts: Mapping[Path, bytes]) -> None:
+        """`texts` are the buffers that `regions` were chosen in."""
+        for _ in ("first try", "once more"):
+            subject = self._editor.subject(self._workspace)
+            regions, texts = (
+                [_followed(region, texts, subject.buffers) for region in regions],
+                subject.buffers,
+            )
+            result = await idiomize(subject, regions, self._hear)
+            self._journal.record_result(result)
+            if not result.changes:
+                self._diagnostics.mark(result, regions)
+                self._editor.say(
+                    wording.nothing_applied(result),
+                    MessageType.Warning if result.refused else MessageType.Info,
+                )
+                return
+            outcome = await self._deliver(result)
+            if outcome is not Obstacle.REGION_CHANGED:
+                self._diagnostics.mark(result, regions)
+                self._conclude(result, outcome)
+                return
+        self._editor.say(
+            "the code kept changing, so the rewrite was dropped. Try again.", MessageType.Warning
+        )
+
+    async def _deliver(self, result: Result) -> Delivery | Obstacle:
+        for _ in range(_MOST_MOVES):
+            subject = self._editor.subject(self._workspace)
+            moved = await move(result, subject, self._hear)
+            if moved is Obstacle.REGION_CHANGED:
+                return moved
+            if self._editor.documents.buffers() != subject.buffers:
+                continue
+            if isinstance(moved, Obstacle):
+                self._report(Progress("waiting for the file to build again"))
+                if not await self._editor.documents.next_change(_TYPING_SECONDS):
+                    return moved
+            elif (delivery := await deliver(self._editor, moved)) is not Delivery.STALE:
+                return delivery
+        return Obstacle.REGION_CHANGED
+
+    def _conclude(self, result: Result, outcome: Delivery | Obstacle) -> None:
+        if outcome is Delivery.APPLIED:
+            self._editor.say(wording.applied(result))
+        elif outcome is Delivery.PARTIAL:
+            self._editor.say(
+                "the editor applied only a part of the verified edit. Undo it.", MessageType.Error
+            )
+        elif outcome is Delivery.DECLINED:
+            self._editor.say(
+                "the editor did not apply the verified edit, so nothing changed.", MessageType.Warning
+            )
+        else:
+            text = "the file no longer builds, so the verified rewrite was dropped. Try again once it does."
+            self._editor.say(text, MessageType.Warning)
+
+    def _hear(self, event: Event) -> None:
+        self._journal.hear(event)
+        if isinstance(event, Progress):
+            self._report(event)
+        elif isinstance(event, Notice):
+            say = self._editor.say if event.is_passing else self._editor.say_once
+            say(event.text, MessageType.Warning)
+
+
+def _followed(region: Region, old: Mapping[Path, bytes], new: Mapping[Path, bytes]) -> Region:
+    path = region.path
+    if region.span is None or old.get(path) == new.get(path) or path not in old:
+        return region
+    typing = OffsetMap(word_edits(old[path], new[path] if path in new else path.read_bytes()))
+    return replace(region, span=typing.follow(region.span) or typing.cover(region.span))

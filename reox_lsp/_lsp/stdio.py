@@ -1,0 +1,17 @@
+"""Runs the language server on the standard streams."""
+
+import logging
+import os
+from pathlib import Path
+
+from reox_lsp._lsp.server import create_server
+
+
+def serve() -> None:
+    # The protocol gets descriptors of its own, so that no child can steal a request or garble a reply.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    logging.basicConfig(level=logging.ERROR)
+    create_server().start_io(requests, replies)

@@ -1,0 +1,41 @@
+"""What the editor says when a job ends."""
+
+from collections import Counter
+
+from reox_lsp._domain.verdicts import Evidence, Verdict
+from reox_lsp._engine.idiomize import Result
+from reox_lsp._lsp.diagnostics import refusal
+
+_NAME_A_MODEL = (
+    'Deeper rewrites take a model, named with `model = "NAME"` in your reox settings; '
+    "this version cannot ask one yet."
+)
+
+
+def applied(result: Result) -> str:
+    levels = Counter(attempt.evidence or Evidence.BUILDS for attempt in result.verified)
+    if len(levels) == 1:
+        [level] = levels
+        evidence = f"Evidence: {level} ({level.meaning})."
+    else:
+        ranked = sorted(levels, key=lambda level: -level.strength)
+        evidence = f"Evidence: {', '.join(f'{levels[level]} {level}' for level in ranked)}."
+    count = len(result.verified)
+    more = f" {_refusals(result)}: see the diagnostics." if result.refused else ""
+    return f"applied {count} verified rewrite{'s' * (count != 1)}. {evidence}{more}"
+
+
+def nothing_applied(result: Result) -> str:
+    if len(result.refused) == 1:
+        return f"nothing changed. {refusal(result.refused[0][0])}"
+    if result.refused:
+        return f"nothing changed. {_refusals(result)}: see the diagnostics."
+    why = "no built-in rule or clippy suggestion applies outside tests"
+    if result.declined:
+        why = f"{result.declined[0].rule} has no safe rewrite ({result.declined[0].declined})"
+    return f"nothing to propose here: {why}. {_NAME_A_MODEL}"
+
+
+def _refusals(result: Result) -> str:
+    verdicts = Counter(attempt.verdict for attempt, _ in result.refused)
+    return " and ".join(f"{verdicts[verdict]} {verdict}" for verdict in Verdict if verdicts[verdict])

@@ -1,0 +1,164 @@
+"""An editor for tests: it speaks to a real server process, and applies edits to buffers of its own."""
+
+import asyncio
+import os
+from contextlib import asynccontextmanager
+
+from lsprotocol import types
+from pytest_lsp import make_test_lsp_client
+
+from tests.workbench import REPOSITORY, SCRIPTS
+
+PATIENCE = 240
+
+
+def offset_of(text, position):
+    """Written apart from the server's own mapping, for LF and CRLF texts in UTF-16."""
+    lines = text.split("\n")
+    units = lines[position.line].encode("utf-16-le")[: 2 * position.character]
+    return sum(len(line) + 1 for line in lines[: position.line]) + len(units.decode("utf-16-le"))
+
+
+def position_of(text, offset):
+    before = text[:offset].split("\n")
+    return types.Position(len(before) - 1, len(before[-1].encode("utf-16-le")) // 2)
+
+
+class Session:
+    def __init__(self, bench):
+        self.bench = bench
+        self.client = make_test_lsp_client()
+        # lsprotocol takes any action with a command for a bare command.
+        converter = self.client.protocol._converter
+        converter.register_structure_hook(
+            types.Command | types.CodeAction, lambda value, _: converter.structure(value, types.CodeAction)
+        )
+        self.texts, self.versions = {}, {}
+        self.edits = []
+        self.accepts_edits = True
+        self.client.feature(types.WORKSPACE_APPLY_EDIT)(lambda params: self._apply(params.edit))
+
+    def uri(self, name):
+        return (self.bench.root / name).as_uri()
+
+    def text(self, name="src/lib.rs"):
+        return self.texts[self.uri(name)]
+
+    def open(self, name="src/lib.rs", text=None):
+        uri = self.uri(name)
+        self.texts[uri], self.versions[uri] = self.bench.read(name) if text is None else text, 1
+        item = types.TextDocumentItem(uri, "rust", 1, self.texts[uri])
+        self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
+
+    def type(self, old, new, name="src/lib.rs"):
+        assert old in self.text(name)
+        self._change(self.uri(name), self.text(name).replace(old, new, 1))
+
+    async def actions(self, at, through=None, name="src/lib.rs", only=None):
+        text = self.text(name)
+        start = text.index(at)
+        end = text.index(through, start) + len(through) if through else start
+        params = types.CodeActionParams(
+            types.TextDocumentIdentifier(self.uri(name)),
+            types.Range(position_of(text, start), position_of(text, end)),
+            types.CodeActionContext([], only),
+        )
+        return await self.client.text_document_code_action_async(params)
+
+    async def click(self, title, at, through=None, name="src/lib.rs"):
+        action = next(each for each in await self.actions(at, through, name) if each.title.startswith(title))
+        await self.command(action.command.command, *action.command.arguments)
+
+    async def command(self, name, *arguments):
+        await self.client.workspace_execute_command_async(types.ExecuteCommandParams(name, list(arguments)))
+
+    async def until(self, condition):
+        try:
+            async with asyncio.timeout(PATIENCE):
+                while not (found := condition()):
+                    await asyncio.sleep(0.02)
+        except TimeoutError:
+            raise AssertionError(
+                f"still waiting, after {[each.message for each in self.client.messages]}"
+            ) from None
+        return found
+
+    async def message(self, *parts):
+        """Takes the first message that has any of `parts`."""
+        messages = self.client.messages
+        found = await self.until(
+            lambda: [each for each in messages if any(part in each.message for part in parts)]
+        )
+        messages.remove(found[0])
+        return found[0].message
+
+    async def ending(self):
+        return await self.message("applied", "nothing", "dropped", "cancelled", "did not apply", "failed")
+
+    def progress(self):
+        return [report for reports in self.client.progress_reports.values() for report in reports]
+
+    async def doing(self, activity):
+        await self.until(lambda: any(activity in (report.message or "") for report in self.progress()))
+
+    def diagnostics(self, severity, name="src/lib.rs"):
+        return [each for each in self.client.diagnostics.get(self.uri(name), []) if each.severity == severity]
+
+    def underlined(self, diagnostic, name="src/lib.rs"):
+        text = self.text(name)
+        return text[offset_of(text, diagnostic.range.start) : offset_of(text, diagnostic.range.end)]
+
+    def _change(self, uri, text):
+        self.texts[uri] = text
+        self.versions[uri] += 1
+        document = types.VersionedTextDocumentIdentifier(self.versions[uri], uri)
+        change = types.TextDocumentContentChangeWholeDocument(text)
+        self.client.text_document_did_change(types.DidChangeTextDocumentParams(document, [change]))
+
+    def _apply(self, edit):
+        self.edits.append(edit)
+        stale = any(
+            each.text_document.version != self.versions.get(each.text_document.uri)
+            for each in edit.document_changes
+        )
+        if stale or not self.accepts_edits:
+            return types.ApplyWorkspaceEditResult(False)
+        for change in edit.document_changes:
+            uri = change.text_document.uri
+            name = uri.removeprefix(self.uri("") + "/")
+            old = new = (
+                self.texts[uri] if uri in self.versions else self.bench.read(name).removeprefix("\ufeff")
+            )
+            for each in reversed(change.edits):
+                new = (
+                    new[: offset_of(old, each.range.start)]
+                    + each.new_text
+                    + new[offset_of(old, each.range.end) :]
+                )
+            if uri in self.versions:
+                self._change(uri, new)
+            self.texts[uri] = new
+        return types.ApplyWorkspaceEditResult(True)
+
+
+@asynccontextmanager
+async def editing(bench, options=None, env=None):
+    session = Session(bench)
+    client = session.client
+    environment = {**os.environ, "PYTHONPATH": str(REPOSITORY), **(env or {})}
+    await client.start_io(str(SCRIPTS / "reox-lsp"), "--stdio", cwd=bench.root, env=environment)
+    capabilities = types.ClientCapabilities(
+        workspace=types.WorkspaceClientCapabilities(
+            apply_edit=True, workspace_edit=types.WorkspaceEditClientCapabilities(document_changes=True)
+        ),
+        window=types.WindowClientCapabilities(work_done_progress=True),
+    )
+    folders = [types.WorkspaceFolder(bench.root.as_uri(), "sample")]
+    await client.initialize_session(
+        types.InitializeParams(capabilities, workspace_folders=folders, initialization_options=options)
+    )
+    try:
+        yield session
+    finally:
+        await client.shutdown_session()
+        await client.stop()
