@@ -22,7 +22,7 @@ from reox_lsp._workspace.baseline import Baseline, BrokenBaselineError, cached_b
 from reox_lsp._workspace.discovery import Workspace
 from reox_lsp._workspace.homes import workspace_cache
 from reox_lsp._workspace.layout import layout_of
-from reox_lsp._workspace.project import Project
+from reox_lsp._workspace.project import Project, require_rust
 from reox_lsp._workspace.sandbox import Mechanism, find_sandbox
 from reox_lsp._workspace.settings import Settings
 from reox_lsp._workspace.shadow import lease
@@ -82,6 +82,7 @@ class Session:
 
 @asynccontextmanager
 async def open_project(subject: Subject, snapshot: Snapshot, listener: Listener) -> AsyncIterator[Project]:
+    require_rust(subject.workspace)
     sandbox = find_sandbox(subject.settings.sandbox)
     if sandbox.mechanism is Mechanism.NONE:
         listener(Notice(f"builds and tests run without a sandbox, because {sandbox.lack}"))

@@ -12,7 +12,6 @@ from reox_lsp._workspace.builder import Build, Plan, Selection, first_complaint
 from reox_lsp._workspace.messages import Artifact, read_output
 from reox_lsp._workspace.shadow import Shadow
 
-INSTALL_RUST = "Install Rust with rustup, or add ~/.cargo/bin to PATH."
 # `cargo fetch` asks rustc about itself, and must not do so through a program that the workspace names.
 _NO_WRAPPERS = {"RUSTC": "rustc", "RUSTC_WRAPPER": "", "RUSTC_WORKSPACE_WRAPPER": ""}
 _NAMES_A_PROGRAM = re.compile(rb"credential-(?:provider|alias|process)|(?:^|[\s.{,])path\s*=")

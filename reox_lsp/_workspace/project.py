@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,7 +11,7 @@ from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._workspace import process
 from reox_lsp._workspace.builder import Build, Builder, Plan, Selection, first_complaint
-from reox_lsp._workspace.cargo import INSTALL_RUST, Cargo
+from reox_lsp._workspace.cargo import Cargo
 from reox_lsp._workspace.discovery import Kind, Workspace
 from reox_lsp._workspace.libtest import Check, read_results
 from reox_lsp._workspace.process import Finished
@@ -46,6 +47,14 @@ class Tested:
         return "".join(run.output for run in self.runs) or self.build.log
 
 
+def require_rust(workspace: Workspace) -> None:
+    program = "cargo" if workspace.kind is Kind.CARGO else "rustc"
+    if shutil.which(program) is None:
+        raise ReoxError(
+            f"{program} was not found on PATH. Install Rust with rustup, or add ~/.cargo/bin to PATH."
+        )
+
+
 class Project:
     def __init__(self, workspace: Workspace, settings: Settings, shadow: Shadow, snapshot: Snapshot) -> None:
         self.workspace = workspace
@@ -69,8 +78,6 @@ class Project:
 
     async def prepare(self, snapshot: Snapshot) -> None:
         """Checks the tools, and downloads the dependencies."""
-        is_cargo = self.workspace.kind is Kind.CARGO
-        self.shadow.require("cargo" if is_cargo else "rustc", INSTALL_RUST)
         await self.shadow.lay(snapshot)
         rustc = await self.ask(["rustc", "-vV"])
         if not rustc.succeeded:

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import shutil
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from importlib import resources
@@ -86,10 +85,6 @@ class Shadow:
     def probed_environment(self) -> dict[str, str]:
         """Cargo keeps the units of each wrapper apart, so probed builds do not evict the others."""
         return {"RUSTC_WORKSPACE_WRAPPER": str(self.scratch / _CAP_LINTS)}
-
-    def require(self, program: str, mend: str) -> None:
-        if shutil.which(program, path=self.env.get("PATH")) is None:
-            raise ReoxError(f"{program} was not found on PATH. {mend}")
 
     def prepare(self) -> None:
         remove(self.scratch / "tmp")
