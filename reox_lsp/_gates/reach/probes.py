@@ -35,7 +35,7 @@ def _text(site: Site, call: str) -> tuple[str, str]:
     if site.form is Form.BEFORE:
         return f"{{ {call} ", " }"
     if site.form is Form.AFTER:
-        return "(match (", f") {{ __reox_value => {{ {call} __reox_value }} }})"
+        return "(", f", {call.removesuffix(';')}).0 "
     return f" {' '.join(site.condition.split(chr(10)))} {call} ", ""
 
 

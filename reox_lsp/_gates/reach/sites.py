@@ -37,7 +37,7 @@ class Form(IntEnum):
     STATEMENT = 1  # `probe; statement`
     CONDITION = 2  # `{ probe; true } && let ..`
     BEFORE = 3  # `{ probe; expression }`
-    AFTER = 4  # `match expression { value => { probe; value } }`
+    AFTER = 4  # `(expression, probe).0`
 
 
 @dataclass(frozen=True, order=True)
