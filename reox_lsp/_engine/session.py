@@ -11,13 +11,12 @@ from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._engine.events import Listener, Notice, Progress
 from reox_lsp._gates.better import BetterGate
 from reox_lsp._gates.build import BuildGate
-from reox_lsp._gates.integrity import IntegrityGate
+from reox_lsp._gates.integrity.gate import IntegrityGate
 from reox_lsp._gates.patch import PatchGate
 from reox_lsp._gates.reach.observer import Observer
 from reox_lsp._gates.reach.witness import ReachWitness
 from reox_lsp._gates.run import RunGate
 from reox_lsp._gates.tests import TestGate
-from reox_lsp._semantics.modules import FilesOfTests
 from reox_lsp._workspace.baseline import Baseline, BrokenBaselineError, cached_baseline
 from reox_lsp._workspace.discovery import Workspace
 from reox_lsp._workspace.homes import workspace_cache
@@ -68,7 +67,7 @@ class Session:
         """Cheapest first. With a `finder`, a rewrite also has to be an improvement."""
         gates: list[Gate] = [
             PatchGate(),
-            IntegrityGate(FilesOfTests(self.base.sources())),
+            IntegrityGate(),
             BuildGate(self.project),
         ]
         if finder is not None:

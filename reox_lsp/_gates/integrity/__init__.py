@@ -1,0 +1,1 @@
+"""The integrity gate, with one module for each kind of offence."""

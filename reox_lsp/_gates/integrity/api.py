@@ -1,0 +1,77 @@
+"""A rewrite keeps every promise that the package makes to the outside, and makes no new one."""
+
+import tomllib
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from reox_lsp._gates.integrity.comparison import Comparison
+from reox_lsp._gates.integrity.offence import Offence, Place, in_new, in_old
+from reox_lsp._semantics.outline import Entry
+from reox_lsp._semantics.package import Package
+from reox_lsp._semantics.public_api import Promise, public_api
+from reox_lsp._workspace import manifests
+
+# Gaining one of these changes nothing that a caller wrote.
+_HARMLESS_GAINS = ("is safe", "is automatic")
+
+
+def changed_api(comparison: Comparison) -> Iterator[Offence]:
+    differing = [entry for entry in (*comparison.removed, *comparison.added) if not entry.is_test]
+    differing += [new for old, new in comparison.changed if _outside_of(old) != _outside_of(new)]
+    has_moved = any(
+        (old.path, old.key.partition("#")[0]) != (new.path, new.key.partition("#")[0])
+        for old, new in comparison.successors.items()
+    )
+    if not differing and not has_moved:
+        return
+    library = _library(comparison)
+    old, new = _promises(comparison.old, library), _promises(comparison.new, library)
+    # A promise can be broken from afar: by an import, an alias or a module's visibility.
+    added = {*comparison.added, *(new for _, new in comparison.changed)}
+    elsewhere = [Place(entry.path, entry.span, entry in added) for entry in differing]
+    subjects = {promise.subject for promise in new}
+    offences = []
+    for promise in (each for each in old if each not in new):
+        verb = "changes" if promise.subject in subjects else "removes"
+        offences.append(in_old(f"it {verb} {_subject(promise)} in the public API", promise.entry))
+    subjects = {promise.subject for promise in old}
+    for promise in (each for each in new if each not in old and not comparison.allows_additions):
+        if promise.terms not in _HARMLESS_GAINS:
+            reason = "changes {} in" if promise.subject in subjects else "adds {} to"
+            offences.append(in_new(f"it {reason.format(_subject(promise))} the public API", promise.entry))
+    yield from (Offence(each.reason, (*each.places, *elsewhere[:16])) for each in offences)
+
+
+def _subject(promise: Promise) -> str:
+    return promise.subject.replace(" < ", "<").replace(" >", ">").replace(" ,", ",").replace("$", "")
+
+
+def _outside_of(entry: Entry) -> tuple[str, ...]:
+    return entry.words.all[: entry.body] if entry.kind in ("fn", "const", "static") else entry.words.all
+
+
+@lru_cache(maxsize=4)
+def _promises(package: Package, library: Path | None) -> dict[Promise, None]:
+    return dict.fromkeys(public_api(package.files, library))
+
+
+def _library(comparison: Comparison) -> Path | None:
+    """Without a manifest, a file that nothing includes is a library unless it has a `main`."""
+    files = comparison.old.files
+    if comparison.folder is None:
+        included = {file for entry in comparison.old.entries for file in entry.files}
+        roots = [path for path in files if path not in included]
+        root = next((path for path in roots if path in comparison.paths), next(iter(roots), None))
+        return None if root is None or any(entry.key == "main" for entry in files[root]) else root
+    text = comparison.trial.base.texts.get(comparison.folder / manifests.MANIFEST)
+    try:
+        manifest = (
+            tomllib.loads(text.decode("utf-8-sig")) if text else manifests.read_manifest(comparison.folder)
+        )
+    except ValueError:
+        manifest = {}
+    root = manifests.normal(
+        comparison.folder / str(manifests.table_at(manifest, "lib").get("path", "src/lib.rs"))
+    )
+    return root if root in files else None

@@ -1,0 +1,111 @@
+"""A rewrite from a rule or a lint stays in the item that it is about, but for imports and callers."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, takewhile
+
+from reox_lsp._domain.edits import Edit, Span
+from reox_lsp._domain.rewrite import Proposer, Rewrite
+from reox_lsp._domain.trial import Trial
+from reox_lsp._gates.integrity.comparison import Comparison
+from reox_lsp._gates.integrity.offence import Offence
+from reox_lsp._semantics.outline import TYPES, Entry
+from reox_lsp._semantics.words import words_of
+
+_IMPORT_STARTS = (("use",), ("pub", "use"), ("extern", "crate"))
+
+
+class _Index:
+    """Finds the items of a file by place. A module or an impl is only its header here."""
+
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self._entries = entries
+        self._ends = list(accumulate((entry.span.start + len(entry.text) for entry in entries), max))
+
+    def at(self, span: Span) -> list[Entry]:
+        found = []
+        for index in range(bisect_left(self._ends, span.start + 1), len(self._entries)):
+            if self._entries[index].span.start >= span.end:
+                break
+            found.append(self._entries[index])
+        return found
+
+    def around(self, span: Span) -> list[Entry]:
+        """A span between items, such as a doc comment's, belongs to the next."""
+        index = bisect_left(self._ends, span.start + 1)
+        return self.at(span) or list(self._entries[index : index + 1])
+
+
+def edits_outside_goals(trial: Trial, comparisons: Sequence[Comparison]) -> Iterator[Offence]:
+    indexes = {path: _Index(each.old.files.get(path, ())) for each in comparisons for path in each.paths}
+    for rewrite in (each for each in trial.rewrites if each.proposer is not Proposer.PATCH):
+        goals = indexes[rewrite.path].around(rewrite.span) if rewrite.path in indexes else []
+        for file in rewrite.files:
+            name = trial.base.name(file.path)
+            if file.deletes or file.path.suffix != ".rs" or file.path not in trial.base.hashes:
+                yield Offence(f"it changes {name}, which is outside its goal", rewrite=rewrite)
+                continue
+            for edit in file.edits:
+                if file.path == rewrite.path and any(_is_inside(edit, goal) for goal in goals):
+                    continue
+                edit = _trimmed(edit, trial.old_text(file.path))
+                touched = indexes[file.path].at(edit.span)
+                strays = [entry.label for entry in touched if not _belongs(entry, goals, rewrite)]
+                if strays or (not touched and not _may_insert(edit, indexes[file.path], goals)):
+                    place = strays[0] if strays else name
+                    yield Offence(f"it edits {place}, which is outside its goal", rewrite=rewrite)
+
+
+def _is_inside(edit: Edit, goal: Entry) -> bool:
+    return goal.span.contains(edit.span) and (
+        edit.start < edit.end or goal.span.start < edit.start < goal.span.end
+    )
+
+
+def _belongs(entry: Entry, goals: Sequence[Entry], rewrite: Rewrite) -> bool:
+    if entry.kind == "use" or any(
+        entry.path == goal.path and goal.span.contains(entry.span) for goal in goals
+    ):
+        return True
+    # A derive on the type can take the place of an impl.
+    if entry.kind in TYPES and any(goal.kind == "impl" and goal.owner == entry.name for goal in goals):
+        return True
+    edits = [edit for file in rewrite.files if file.path == rewrite.path for edit in file.edits]
+    return any(
+        (goal.name or goal.owner) in entry.words.vocabulary
+        and any(edit.span.touches(_signature(goal)) for edit in edits)
+        for goal in goals
+    )
+
+
+def _signature(goal: Entry) -> Span:
+    return goal.span_of(0, goal.body) if goal.kind in ("fn", "const", "static") else goal.span
+
+
+def _may_insert(edit: Edit, index: _Index, goals: Sequence[Entry]) -> bool:
+    """Between items there may be new imports, layout, and attributes for the goal."""
+    words = words_of(edit.text)
+    start = 0
+    while any(words.all[start : start + len(lead)] == lead for lead in _IMPORT_STARTS):
+        start = words.find((";",), start) + 1
+    if start >= len(words):
+        return True
+    is_attribute = all(words[each] in ("#", "[") for each in words.level(start))
+    return is_attribute and any(
+        entry in goals or any(goal.kind == "impl" and goal.owner == entry.name for goal in goals)
+        for entry in index.around(edit.span)
+    )
+
+
+def _trimmed(edit: Edit, text: bytes) -> Edit:
+    """Without the whole lines at its ends that it leaves as they are."""
+    old, new = edit.span.of(text).splitlines(keepends=True), edit.text.splitlines(keepends=True)
+    head = _shared(old, new)
+    tail = _shared(old[head:][::-1], new[head:][::-1])
+    start = edit.start + sum(map(len, old[:head]))
+    end = start + sum(map(len, old[head : len(old) - tail]))
+    return Edit(start, end, b"".join(new[head : len(new) - tail]))
+
+
+def _shared(old: Sequence[bytes], new: Sequence[bytes]) -> int:
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(old, new, strict=False)))
