@@ -204,7 +204,12 @@ def _surroundings(words: Words, index: int) -> Iterator[str]:
             yield "branch"
         elif "&&" in said or "||" in said or (words[inner - 1] == "!" and "debug_assert" in words[inner - 2]):
             yield "guard"
-    if any(word in ("return", "?", "try") for word in words.all[:index]):
+    exits = [words.find((";", ","), each) for each in words.places("return")]
+    exits += [
+        *words.places("?"),
+        *(words.partner[each + 2] for each in words.places("try") if words[each + 2]),
+    ]
+    if any(each < index for each in exits):
         yield "guard"
 
 

@@ -14,6 +14,7 @@ from reox_lsp._syntax.source import parse
 from reox_lsp._syntax.testing import spans_of_tests
 
 TYPES = frozenset({"struct", "enum", "union", "trait", "type"})
+_RESTRICTIONS = ("crate", "super", "self", "in")
 _KINDS = {
     "function_item": "fn",
     "function_signature_item": "fn",
@@ -201,9 +202,10 @@ def fields_of(words: Words, opener: int) -> list[tuple[bool, str, list[str]]]:
     """Whether each field in a pair of brackets is `pub`, its name or position, and its type."""
     kept, index = [], opener + 1
     while index < words.partner[opener]:
-        if words[index] == "#" or (
+        is_restricted = (
             words[index] == "pub" and words[index + 1] == "(" and words[index + 2] in _RESTRICTIONS
-        ):
+        )
+        if words[index] == "#" or is_restricted:
             index = words.partner[index + 1]
         else:
             kept.append(words[index])
@@ -221,6 +223,3 @@ def fields_open(entry: Entry) -> int | None:
     if entry.words[entry.body] == "{":
         return entry.body
     return entry.parameters_open if entry.words[entry.parameters_open] == "(" else None
-
-
-_RESTRICTIONS = ("crate", "super", "self", "in")

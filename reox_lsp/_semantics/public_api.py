@@ -152,7 +152,8 @@ class _Surface:
         elif opener is not None:
             fields = fields_of(entry.words, opener)
             has_layout = "C" in _marks(entry).split()
-            terms += [entry.words[opener]] * all(is_pub for is_pub, _, _ in fields)
+            if all(is_pub for is_pub, _, _ in fields) and "non_exhaustive" not in _marks(entry):
+                terms += [entry.words[opener], str(len(fields))]  # Anyone can write it out in full.
             terms += [" ".join(speller.type(spelled)) for _, _, spelled in fields if has_layout]
             for _, label, spelled in (each for each in fields if each[0]):
                 yield Promise(f"the field `{name}.{label}`", " ".join(speller.type(spelled)), entry)

@@ -1,12 +1,13 @@
 """A rewrite keeps every promise that the package makes to the outside, and makes no new one."""
 
+import re
 import tomllib
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
 from reox_lsp._gates.integrity.comparison import Comparison
-from reox_lsp._gates.integrity.offence import Offence, Place, in_new, in_old
+from reox_lsp._gates.integrity.offence import Offence, Place
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._semantics.package import Package
 from reox_lsp._semantics.public_api import Promise, public_api
@@ -14,6 +15,7 @@ from reox_lsp._workspace import manifests
 
 # Gaining one of these changes nothing that a caller wrote.
 _HARMLESS_GAINS = ("is safe", "is automatic")
+_PREPOSITIONS = {"changes": "in", "removes": "from", "adds": "to"}
 
 
 def changed_api(comparison: Comparison) -> Iterator[Offence]:
@@ -34,21 +36,25 @@ def changed_api(comparison: Comparison) -> Iterator[Offence]:
     offences = []
     for promise in (each for each in old if each not in new):
         verb = "changes" if promise.subject in subjects else "removes"
-        offences.append(in_old(f"it {verb} {_subject(promise)} in the public API", promise.entry))
+        offences.append(_offence(verb, promise, is_new=False))
     subjects = {promise.subject for promise in old}
     for promise in (each for each in new if each not in old and not comparison.allows_additions):
         if promise.terms not in _HARMLESS_GAINS:
-            reason = "changes {} in" if promise.subject in subjects else "adds {} to"
-            offences.append(in_new(f"it {reason.format(_subject(promise))} the public API", promise.entry))
+            verb = "changes" if promise.subject in subjects else "adds"
+            offences.append(_offence(verb, promise, is_new=True))
     yield from (Offence(each.reason, (*each.places, *elsewhere[:16])) for each in offences)
 
 
-def _subject(promise: Promise) -> str:
-    return promise.subject.replace(" < ", "<").replace(" >", ">").replace(" ,", ",").replace("$", "")
+def _offence(verb: str, promise: Promise, *, is_new: bool) -> Offence:
+    subject = promise.subject.replace(" < ", "<").replace(" >", ">").replace(" ,", ",")
+    subject = re.sub(r"\b[TM]\$\d+|'[if]\d+", "_", subject)
+    entry = promise.entry
+    places = (Place(entry.path, span, is_new) for span in (entry.span_of(0, entry.body), entry.span))
+    return Offence(f"it {verb} {subject} {_PREPOSITIONS[verb]} the public API", tuple(places))
 
 
 def _outside_of(entry: Entry) -> tuple[str, ...]:
-    return entry.words.all[: entry.body] if entry.kind in ("fn", "const", "static") else entry.words.all
+    return entry.words.all[: entry.body + 1] if entry.kind in ("fn", "const", "static") else entry.words.all
 
 
 @lru_cache(maxsize=4)

@@ -69,7 +69,17 @@ def _may_go(line: _Line, old: Entry, new: Entry | None) -> bool:
     blocks = [entry.words.all[entry.body :].count("unsafe") for entry in (old, new)]
     notes = [len(_NOTE.findall(entry.text)) for entry in (old, new)]
     has_none_left = "unsafe" in old.words.vocabulary and "unsafe" not in new.words.vocabulary
-    return has_none_left or 0 < notes[0] - notes[1] <= blocks[0] - blocks[1]
+    block = _block_after(old, line.span)
+    is_gone = " ".join(new.words.all).count(block) < " ".join(old.words.all).count(block)
+    return has_none_left or (is_gone and 0 < notes[0] - notes[1] <= blocks[0] - blocks[1])
+
+
+def _block_after(entry: Entry, span: Span) -> str:
+    words = entry.words
+    for start in words.places("unsafe"):
+        if words[start + 1] == "{" and span.end <= entry.span_of(start, words.partner[start + 1]).end:
+            return " ".join(words.all[start : words.partner[start + 1] + 1])
+    return "unsafe"
 
 
 @lru_cache(maxsize=128)

@@ -80,7 +80,7 @@ class Comparison:
     @cached_property
     def accountable(self) -> list[Entry]:
         """The added code that is judged. Where additions are allowed, it is what the old code now runs."""
-        added = [entry for entry in self.added if not entry.is_test and entry.kind != "use"]
+        added = [entry for entry in self.added if not entry.is_test]
         if not self.allows_additions:
             return added
         fresh = set(self.added)
@@ -89,7 +89,7 @@ class Comparison:
             entry
             for entry in added
             if (entry.kind == "attribute" and entry.parent not in fresh and entry.path in self.old.files)
-            or (entry.trait == "Drop" and entry.owner not in fresh_types)
+            or ((entry.trait == "Drop" or _is_unsafe_impl(entry)) and entry.owner not in fresh_types)
             or (entry.trait and entry.is_member and entry.parent not in fresh)
         ]
         waiting = [entry for entry in added if entry not in found]
@@ -153,6 +153,10 @@ def _rewritten(trial: Trial, old: Package, tests: FilesOfTests, paths: Sequence[
     return Package(files | {path: outline_of(path, text, path in tests) for path, text in sources.items()})
 
 
+def _is_unsafe_impl(entry: Entry) -> bool:
+    return entry.kind == "impl" and "unsafe" in entry.modifiers
+
+
 def _known_as(entry: Entry, fresh_types: set[str]) -> str:
     """A trait's method can run without being named, once its type is."""
     return entry.owner if entry.trait and entry.owner in fresh_types else entry.name or entry.owner
@@ -164,6 +168,7 @@ def _paired(old: Iterable[Entry], new: Iterable[Entry]) -> dict[Entry, Entry]:
     likenesses: tuple[Callable[[Entry], Hashable], ...] = (
         lambda entry: (_address(entry), entry.is_test, entry.text),
         lambda entry: (_address(entry), entry.is_test, entry.words.all),
+        lambda entry: (_address(entry), entry.is_test, entry.words.all[entry.start :]),
         lambda entry: (_address(entry), entry.is_test) if entry.name or entry.owner else entry,
         lambda entry: (entry.kind, entry.owner, entry.trait, entry.is_test, entry.words.all),
         lambda entry: (

@@ -49,6 +49,8 @@ def edits_outside_goals(trial: Trial, comparisons: Sequence[Comparison]) -> Iter
                 if file.path == rewrite.path and any(_is_inside(edit, goal) for goal in goals):
                     continue
                 edit = _trimmed(edit, trial.old_text(file.path))
+                if _is_in_comment(edit, trial.old_text(file.path)):
+                    continue
                 touched = indexes[file.path].at(edit.span)
                 strays = [entry.label for entry in touched if not _belongs(entry, goals, rewrite)]
                 if strays or (not touched and not _may_insert(edit, indexes[file.path], goals)):
@@ -60,6 +62,11 @@ def _is_inside(edit: Edit, goal: Entry) -> bool:
     return goal.span.contains(edit.span) and (
         edit.start < edit.end or goal.span.start < edit.start < goal.span.end
     )
+
+
+def _is_in_comment(edit: Edit, text: bytes) -> bool:
+    before = text[text.rfind(b"\n", 0, edit.start) + 1 : edit.start].lstrip()
+    return before.startswith((b"//", b"/*", b"* ")) and b"\n" not in edit.text + edit.span.of(text)
 
 
 def _belongs(entry: Entry, goals: Sequence[Entry], rewrite: Rewrite) -> bool:

@@ -13,7 +13,7 @@ from reox_lsp._syntax.source import parse
 
 
 def touched_tests(comparison: Comparison) -> Iterator[Offence]:
-    for old in comparison.removed:
+    for old in sorted(comparison.removed, key=lambda entry: entry.kind != "fn"):
         if old.is_test and (old.kind != "use" or _loses_used_import(comparison, old)):
             yield in_old(f"it {'changes' if old.kind == 'use' else 'deletes'} {_described(old)}", old)
     for old, new in comparison.changed:

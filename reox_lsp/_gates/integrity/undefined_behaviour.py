@@ -5,15 +5,21 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
+from reox_lsp._domain.edits import Span
 from reox_lsp._domain.gate import Change
 from reox_lsp._domain.trial import Trial
 from reox_lsp._gates.integrity.comparison import Comparison, comparisons_of
 from reox_lsp._gates.integrity.unsafety import operations_of
 from reox_lsp._semantics.outline import Entry
+from reox_lsp._semantics.pointers import binding_of
 from reox_lsp._semantics.unsafety import DEREFERENCE, Operation, Risk
+from reox_lsp._semantics.words import is_name
 
 _INTEGER = re.compile(r"[iu](?:\d+|size)|c_u?(?:int|long|short|char|longlong)|size_t")
 _SUFFIX = re.compile(r"(?<=[\da-fA-F])_?[iu](?:\d+|size)$")
+_MOST_VARIABLES = 8
+# These have to keep their operands too.
+_STRICT = (Risk.REFERENCE, Risk.UNCHECKED)
 _STEPS = frozenset({"`offset`", "`add`", "`sub`"})
 # Each asks no more of its pointer than one of those that it maps to.
 _COVERED_BY = {
@@ -44,6 +50,9 @@ def new_reference_from_pointer(trial: Trial, change: Change) -> str | None:
             others = set(trial.rewrites_at(change.path, span, new=True)) - {change.rewrite}
             if not others or any(span.touches(each) for each in change.new):
                 return _reason(new, operation)
+        for pointee, span in _new_pointees(comparison, new):
+            if any(span.touches(each) for each in change.new):
+                return f"running cannot vouch for a pointer that is newly cast to `{pointee}` in {new.label}"
         if "unsafe" in new.words.vocabulary and _has_opaque_block(comparison, new, change):
             return f"it changes an `unsafe` block in {new.label} whose operation is not known"
     return None
@@ -69,21 +78,27 @@ def _by_key(comparison: Comparison) -> dict[tuple[object, str], Entry]:
 @lru_cache(maxsize=1024)
 def _unheard_of(comparison: Comparison, new: Entry) -> list[Operation]:
     """The operations of `new` that the item did not have in that form."""
-    old = next((old for old, successor in comparison.successors.items() if successor is new), None)
-    before = [(old, each) for each in operations_of(comparison.old, old)] if old else []
-    names = {each.name for _, each in before}
-    forms = Counter(_form(entry, each) for entry, each in before)
+    old = _predecessor(comparison, new)
+    before = operations_of(comparison.old, old) if old else []
+    after = operations_of(comparison.new, new)
+    had = Counter(each.name for each in before)
+    has = Counter(each.name for each in after if each.is_certain)
+    forms = Counter(_form(old, each) for each in before if old and each.risk in _STRICT)
     found = []
-    for operation in operations_of(comparison.new, new):
-        if operation.risk in (Risk.REFERENCE, Risk.UNCHECKED):
+    for operation in after:
+        if operation.risk in _STRICT:
             forms[_form(new, operation)] -= 1
             is_new = forms[_form(new, operation)] < 0
         else:
-            is_new = operation.is_certain and names.isdisjoint(
-                (operation.name, *_COVERED_BY.get(operation.name, ()))
-            )
+            family = {operation.name, *_COVERED_BY.get(operation.name, ())}
+            has_grown = sum(has[name] for name in family) > sum(had[name] for name in family)
+            is_new = has_grown and has[operation.name] > had[operation.name]
         found += [operation] * is_new
     return found
+
+
+def _predecessor(comparison: Comparison, new: Entry) -> Entry | None:
+    return next((old for old, successor in comparison.successors.items() if successor is new), None)
 
 
 def _form(entry: Entry, operation: Operation) -> tuple[str, ...]:
@@ -91,18 +106,45 @@ def _form(entry: Entry, operation: Operation) -> tuple[str, ...]:
 
 
 def _essentials(entry: Entry, operation: Operation) -> Iterator[str]:
-    """Its words, without parentheses, paths and casts between integers, whose effects running does show."""
-    words, index = entry.words, operation.start
-    while index < operation.end:
-        last = index + 1
-        while words[index] == "as" and words[last + 1] == "::":
+    """Its words, with the values of its variables. Running does show what a cast between integers does."""
+    words, pending = entry.words, [(operation.start, operation.end)]
+    for index, end in pending:
+        while index < end:
+            word, last = words[index], index + 1
+            while word == "as" and words[last + 1] == "::":
+                last += 2
+            binding = binding_of(words, index) if is_name(word) and words[index - 1] != "." else None
+            if word == "as" and _INTEGER.fullmatch(words[last]):
+                index = last
+            elif binding and binding[1] and len(pending) <= _MOST_VARIABLES:
+                pending.append(binding[1])
+                yield "variable"
+            elif word not in ("(", ")", ",", "::") and words[index + 1] != "::":
+                yield _SUFFIX.sub("", word) if word[0].isdigit() else "add" if word == "offset" else word
+            index += 1
+
+
+@lru_cache(maxsize=1024)
+def _new_pointees(comparison: Comparison, new: Entry) -> list[tuple[str, Span]]:
+    """A wider type than before may be misaligned, or reach past the end."""
+    operations = operations_of(comparison.new, new)
+    if all("unaligned" in each.name for each in operations):
+        return []
+    old = _predecessor(comparison, new)
+    known = {"u8", "i8", "c_char", "c_void", "_", *(pointee for pointee, _ in _pointees(old or new))}
+    return [(pointee, span) for pointee, span in _pointees(new) if pointee not in known]
+
+
+def _pointees(entry: Entry) -> Iterator[tuple[str, Span]]:
+    words = entry.words
+    starts = [index + 2 for index in words.places("*") if words[index + 1] in ("const", "mut")]
+    starts += [index + 3 for index in words.places("cast") if words[index + 2] == "<"]
+    for start in starts:
+        last = start
+        while words[last + 1] == "::":
             last += 2
-        if words[index] == "as" and _INTEGER.fullmatch(words[last]):
-            index = last
-        elif words[index] not in ("(", ")", ",", "::") and words[index + 1] != "::":
-            word = "add" if words[index] == "offset" else words[index]
-            yield _SUFFIX.sub("", word) if word[0].isdigit() else word
-        index += 1
+        if is_name(words[last]):
+            yield entry.owner if words[last] == "Self" else words[last], entry.span_of(start - 2, last + 1)
 
 
 def _has_opaque_block(comparison: Comparison, entry: Entry, change: Change) -> bool:
