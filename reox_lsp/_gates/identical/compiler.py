@@ -1,0 +1,79 @@
+"""Has the project's own compiler write one crate's LLVM IR and MIR."""
+
+import re
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+from reox_lsp._domain.snapshot import Snapshot
+from reox_lsp._gates.identical.units import Unit
+from reox_lsp._workspace import process
+from reox_lsp._workspace.builder import first_complaint
+from reox_lsp._workspace.messages import Message, read_output
+from reox_lsp._workspace.project import Project
+
+_FLAGS = ("-Copt-level=3", "-Ccodegen-units=1", "-Cdebuginfo=0", "--cap-lints=allow")
+
+
+class Profile(Enum):
+    CHECKED = "on"
+    UNCHECKED = "off"
+
+
+@dataclass(frozen=True)
+class Emitted:
+    ir: str
+    mir: str
+
+
+class BuildError(Exception):
+    def __init__(self, complaint: str, snapshot: Snapshot, errors: Sequence[Message]) -> None:
+        super().__init__(complaint)
+        self.snapshot = snapshot
+        self.errors = errors
+
+
+async def emit(
+    project: Project, unit: Unit, snapshot: Snapshot, profile: Profile, cargo_flags: Sequence[str]
+) -> Emitted:
+    """Raises BuildError."""
+    shadow = project.shadow
+    # Cargo must never find the crate fresh. If it does even so, the outputs are missing, not stale.
+    stamp = f"\n// {uuid.uuid4()}\n".encode()
+    await shadow.lay(snapshot.with_texts({unit.root: snapshot.texts[unit.root] + stamp}))
+    outputs = [shadow.scratch / f"identical.{suffix}" for suffix in ("ll", "mir")]
+    for output in outputs:
+        output.unlink(missing_ok=True)
+    flags = [
+        f"--emit=llvm-ir={outputs[0]}",
+        f"--emit=mir={outputs[1]}",
+        f"-Cdebug-assertions={profile.value}",
+        f"-Coverflow-checks={profile.value}",
+        *_FLAGS,
+    ]
+    is_cargo = project.workspace.entry is None
+    arguments = _cargo(unit, cargo_flags, flags) if is_cargo else _rustc(unit, snapshot, flags)
+    command = shadow.command(arguments, project.settings.build.timeout, {"CARGO_INCREMENTAL": "0"})
+    finished = await process.run(command)
+    said = read_output(finished.stdout if is_cargo else finished.stderr, shadow.original_of)
+    if finished.succeeded and (said.finished_well or not is_cargo):
+        if not all(output.is_file() for output in outputs):
+            raise BuildError("the compiler wrote no LLVM IR", snapshot, ())
+        return Emitted(*(output.read_text("utf-8", "surrogateescape") for output in outputs))
+    complaint = first_complaint(said.messages, finished.stderr, snapshot) if finished.code else ""
+    errors = [message for message in said.messages if message.is_error]
+    raise BuildError(complaint or f"the compiler {finished.summary}", snapshot, errors)
+
+
+def _cargo(unit: Unit, cargo_flags: Sequence[str], flags: Sequence[str]) -> list[str]:
+    """Nothing is linked, and the `check` profile makes no machine code either."""
+    profile = ["--profile=check"] * (not unit.has_dependencies)
+    cargo = ["cargo", "rustc", *unit.selection, *profile, *cargo_flags, "--message-format=json"]
+    return [*cargo, "--", *flags, "-Clinker=true"]
+
+
+def _rustc(unit: Unit, snapshot: Snapshot, flags: Sequence[str]) -> list[str]:
+    name = re.sub(r"\W", "_", unit.root.stem, flags=re.ASCII)
+    rustc = ["rustc", f"--edition={unit.edition}", f"--crate-name={name}", "--error-format=json"]
+    return [*rustc, *unit.selection, *flags, "--", snapshot.name(unit.root)]

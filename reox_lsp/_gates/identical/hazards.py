@@ -1,0 +1,128 @@
+"""Edits that can compile to the same code here, and still be wrong. Only the source shows them."""
+
+import re
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence
+
+from tree_sitter import Node
+
+from reox_lsp._domain.edits import Span
+from reox_lsp._domain.gate import Change
+from reox_lsp._domain.trial import Trial
+from reox_lsp._gates.identical.conditions import STANDARD_MACROS
+from reox_lsp._syntax.nodes import ancestors, code_tokens
+from reox_lsp._syntax.source import Source, parse
+
+_NATIVE_ORDER = re.compile(r"(?:to|from)_(?:ne_bytes|le|be)|Native\w*|transmute(?:_copy)?|align_to(?:_mut)?")
+_FIXED_ORDER = re.compile(r"(?:to|from)_[lb]e_bytes")
+_MEASURES = re.compile(r"(?:size|align|offset)_of(?:_val)?|line|column")
+_INTEGER_TYPE = re.compile(r"[ui](?:8|16|32|64|128|size)$|^c_\w+$")
+_WIDE = frozenset({"u64", "i64", "u128", "i128"})
+_AFTER_LITERAL = re.compile(rb"(?:(?<![\w.])\d\w*|')(?:\s+as\s+[\w:]+)*\s+as\s+[\w:]*$")
+_AFTER_AS = re.compile(rb"\bas\s+$")
+_CALLS = re.compile(rb"\s*(?:\(|::\s*<)")
+_INVOKES = re.compile(rb"\s*!\s*[(\[{]")
+_LOOK_BEHIND = 200
+# Safe wherever they are called, on the standard types.
+_SAFE_CALLS = re.compile(
+    r"is_\w+|(?:wrapping|checked|saturating)_(?:add|sub|mul|div|neg|shl|shr|offset)|cast(?:_mut|_const)?"
+    r"|null(?:_mut)?|from|into|len|contains|min|max|iter(?:_mut)?|enumerate|any|all|map|first|last|rev"
+    r"|then(?:_some)?|ok_or|unwrap_or|default|abs|div_ceil|rotate_(?:left|right)|Some|Ok|Err"
+)
+
+
+def hazard_in(trial: Trial, change: Change, sized_by_target: Container[str]) -> str | None:
+    """`sized_by_target` holds the names of the types whose width or sign depends on the target."""
+    old = _Side(parse(trial.old_text(change.path)), change.old)
+    new = _Side(parse(trial.new_text(change.path)), change.new)
+    words = {*old.words, *new.words}
+    is_unsafe = old.is_unsafe or new.is_unsafe
+    if any(_NATIVE_ORDER.fullmatch(word) or (is_unsafe and _FIXED_ORDER.fullmatch(word)) for word in words):
+        return "the change may depend on the target's byte order"
+    if _depends_on_width(old, new, sized_by_target):
+        return "the change may depend on the target's pointer width"
+    if new.followed_by(_INVOKES) - old.followed_by(_INVOKES) - STANDARD_MACROS:
+        return "the new code uses a macro that may hide an unsafe operation"
+    if new.is_unsafe and _asks_more(old, new):
+        return "the new code may have a safety condition that the old code lacks"
+    return None
+
+
+class _Side:
+    def __init__(self, source: Source, spans: Sequence[Span]) -> None:
+        self.source = source
+        self.tokens = [token for span in spans for token in code_tokens(source, span)]
+        self.words = [source.of(token) for token in self.tokens]
+        self.is_unsafe = any(map(_is_in_unsafe_code, self.tokens))
+
+    def followed_by(self, pattern: re.Pattern[bytes]) -> set[str]:
+        return {
+            self.source.of(token)
+            for token in self.tokens
+            if token.type.endswith("identifier") and pattern.match(self.source.text, token.end_byte)
+        }
+
+    def preceded_by(self, pattern: re.Pattern[bytes], token: Node) -> bool:
+        start = token.start_byte
+        return bool(pattern.search(self.source.text, max(0, start - _LOOK_BEHIND), start))
+
+    def types_of_values(self) -> Iterable[tuple[str, Node]]:
+        """The words, but for those that only give a literal its type."""
+        for word, token in zip(self.words, self.tokens, strict=True):
+            if token.type != "integer_literal" and not self.preceded_by(_AFTER_LITERAL, token):
+                yield word, token
+
+    def integer_types(self) -> set[str]:
+        return {found[0] for word in self.words if (found := _INTEGER_TYPE.search(word))}
+
+    def casts_to_wide(self) -> bool:
+        return any(
+            word in _WIDE and self.preceded_by(_AFTER_AS, token) for word, token in self.types_of_values()
+        )
+
+    def unchecked_operations(self) -> Counter[str]:
+        """Dereferences and borrows. Inside a macro's arguments, any `*` or `&` could be one."""
+        return Counter(
+            token.type
+            for token in self.tokens
+            if token.type in ("*", "&", "&&", "ref", "unsafe", "mutable_specifier")
+            and token.parent is not None
+            and token.parent.type not in ("binary_expression", "pointer_type", "let_declaration", "let_chain")
+        )
+
+
+def _depends_on_width(old: _Side, new: _Side, sized_by_target: Container[str]) -> bool:
+    for side in (old, new):
+        if any(word in sized_by_target for word, _ in side.types_of_values()):
+            return True
+        if any(map(_MEASURES.fullmatch, side.followed_by(_CALLS) | side.followed_by(_INVOKES))):
+            return True
+    before, after = old.integer_types(), new.integer_types()
+    if not after <= before and any(name in sized_by_target for name in before | after):
+        return True
+    # `(a.len() * 8) as u64` is `a.len() as u64 * 8` only where `usize` is that wide. `from` takes no `usize`.
+    return new.casts_to_wide() or (old.casts_to_wide() and {"from", "into"}.isdisjoint(new.words))
+
+
+def _asks_more(old: _Side, new: _Side) -> bool:
+    calls = new.followed_by(_CALLS) - old.followed_by(_CALLS)
+    return not all(map(_SAFE_CALLS.fullmatch, calls)) or bool(
+        new.unchecked_operations() - old.unchecked_operations()
+    )
+
+
+def _is_in_unsafe_code(token: Node) -> bool:
+    return token.type == "unsafe" or any(
+        node.type == "unsafe_block"
+        or (node.type == "token_tree" and any(child.type == "unsafe" for child in node.children))
+        or (
+            node.type == "function_item"
+            and any(
+                word.type == "unsafe"
+                for child in node.children
+                if child.type == "function_modifiers"
+                for word in child.children
+            )
+        )
+        for node in ancestors(token)
+    )

@@ -1,0 +1,89 @@
+"""Proof that an edit was compiled: a number put beside it has to survive optimisation."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from tree_sitter import Node
+
+from reox_lsp._domain.edits import Edit, Span
+from reox_lsp._gates.identical.anchors import entry_of, kept
+from reox_lsp._gates.identical.pieces import Place
+from reox_lsp._syntax.nodes import COMMENTS, ancestors, descendants, outer_attributes, span_of
+from reox_lsp._syntax.source import Source
+
+_FIRST_NUMBER = 7_351_902_846_000_000_000
+_NUMBER = re.compile(r"\b7351902846\d{9}(?!\d)")
+_COMPILE_TIME = frozenset({"const_item", "static_item", "const_block", "array_type", "type_arguments"})
+_RUNS_LATER = frozenset({"closure_expression", "async_block", "function_item"})
+
+
+@dataclass(frozen=True)
+class Site:
+    """An expression to wrap, or with an empty span, the place for a statement."""
+
+    place: Place
+    span: Span
+
+
+def sites_for(source: Source, place: Place, function: Node, spans: Iterable[Span]) -> set[Site]:
+    entry = entry_of(function.children[-1])
+    found = {Span(entry, entry)}
+    for span in spans:
+        found.update(_spans_to_mark(source.node_at(span), function))
+    return {Site(place, span) for span in found}
+
+
+def numbered(sites: Iterable[Site]) -> dict[Site, int]:
+    return {site: _FIRST_NUMBER + index for index, site in enumerate(sites)}
+
+
+def marker_edits(numbers: Mapping[Site, int], edition: int) -> list[Edit]:
+    """For the sites of one file. At one offset: what closes, then statements, then the outermost opening."""
+    texts: list[tuple[tuple[int, int, int], str]] = []
+    for site, number in numbers.items():
+        start, end = site.span.start, site.span.end
+        marker = kept(f"{number}_u64", edition)
+        if start == end:
+            texts.append(((start, 1, 0), marker))
+        else:
+            texts += [((start, 2, -end), f"{{ {marker} "), ((end, 0, 0), " }")]
+    return [Edit(order[0], order[0], text.encode()) for order, text in sorted(texts)]
+
+
+def numbers_in(compiled: str) -> set[int]:
+    return set(map(int, _NUMBER.findall(compiled)))
+
+
+def _spans_to_mark(token: Node, function: Node) -> Iterator[Span]:
+    """The branch that holds `token`, and the one that holds each closure around it."""
+    path = []
+    for node in ancestors(token):
+        if node == function:
+            break
+        path = [node] if node.type in _COMPILE_TIME else [*path, node]
+    is_wanted = True
+    for node in path:
+        is_wanted |= node.type in _RUNS_LATER
+        span = _branch_of(node) if is_wanted else None
+        if span is not None:
+            is_wanted = False
+            yield span
+
+
+def _branch_of(node: Node) -> Span | None:
+    """Where to mark, if it is the parent of `node` that decides whether it runs."""
+    parent = node.parent
+    if parent is None or node.type in ("attribute_item", "inner_attribute_item", "label", *COMMENTS):
+        return None
+    if parent.type == "block" and node.is_named and node.type != "empty_statement":
+        start = [*outer_attributes(node), node][0].start_byte
+        return Span(start, start)
+    if parent.type == "match_arm":
+        return span_of(parent.child_by_field_name("value") or node)
+    if parent.type == "closure_expression" and node == parent.child_by_field_name("body"):
+        return span_of(node)
+    operator = parent.child_by_field_name("operator") if parent.type == "binary_expression" else None
+    if operator and operator.type in ("&&", "||") and node == parent.child_by_field_name("right"):
+        return None if any(inner.type == "let_condition" for inner in descendants(node)) else span_of(node)
+    return None

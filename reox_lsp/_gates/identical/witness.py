@@ -1,0 +1,137 @@
+"""`identical`: with these changes and no others, the whole crate compiles to the same thing.
+
+The other changes of the trial then amount to a rewrite of an equivalent crate, and need evidence of their
+own. A difference in compiled code is only the absence of a proof, so nothing fails here.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from functools import partial
+
+from reox_lsp._domain.gate import Change, Testimony
+from reox_lsp._domain.snapshot import Snapshot
+from reox_lsp._domain.trial import Trial
+from reox_lsp._domain.verdicts import PASSED, Evidence, unknown
+from reox_lsp._gates.identical.compiler import BuildError
+from reox_lsp._gates.identical.crate import Crate, blamed
+from reox_lsp._gates.identical.hazards import hazard_in
+from reox_lsp._gates.identical.imports import import_objection
+from reox_lsp._gates.identical.ir import UnreadableError
+from reox_lsp._gates.identical.markers import Site, sites_for
+from reox_lsp._gates.identical.outline import outline_objection
+from reox_lsp._gates.identical.pieces import Kind, Piece, pieces_of
+from reox_lsp._gates.identical.search import Search
+from reox_lsp._gates.identical.units import units_of
+from reox_lsp._workspace.project import Project
+
+# For each change that has no proof, why.
+Reasons = dict[Change, str]
+_MARKED_BUILDS = 2
+
+
+class IdenticalWitness:
+    name = "identical"
+    evidence = Evidence.IDENTICAL
+
+    def __init__(self, project: Project, cargo_flags: Sequence[str] = ()) -> None:
+        self._project = project
+        self._cargo_flags = tuple(cargo_flags)
+        self._known: tuple[str, list[Crate]] | None = None
+
+    async def testify(self, trial: Trial, changes: Sequence[Change]) -> Testimony:
+        pieces = await asyncio.to_thread(pieces_of, trial, changes)
+        reasons = dict.fromkeys(changes, "compiled code does not show all that such a change does")
+        refused: Reasons = {}
+        judged: set[Change] = set()
+        for piece in pieces:
+            reasons |= dict.fromkeys(piece.changes, "no library or program is known to compile the file")
+        # A file that several crates compile has to come out the same in each.
+        for crate in await self._crates(trial.base) if pieces else ():
+            own = [piece for piece in pieces if piece.place.path in crate.texts]
+            judged.update(change for piece in own for change in piece.changes)
+            refused |= await _reasons_in(crate, trial, own, refused) if own else {}
+        reasons |= refused
+        proved = judged - refused.keys()
+        return Testimony(
+            {change: PASSED if change in proved else unknown(reasons[change]) for change in changes}
+        )
+
+    async def _crates(self, base: Snapshot) -> list[Crate]:
+        if self._known is None or self._known[0] != base.digest:
+            units = await units_of(self._project, base)
+            self._known = base.digest, [Crate(self._project, unit, base, self._cargo_flags) for unit in units]
+        return self._known[1]
+
+
+async def _reasons_in(crate: Crate, trial: Trial, pieces: Sequence[Piece], refused: Reasons) -> Reasons:
+    reasons = await asyncio.to_thread(_objections, crate, trial, pieces) | refused
+    hopeful = {piece: [change for change in piece.changes if change not in reasons] for piece in pieces}
+    hopeful = {piece: changes for piece, changes in hopeful.items() if changes}
+    search = Search(crate, trial)
+    try:
+        proved = await search.run(hopeful) if hopeful else {}
+    except UnreadableError as error:
+        reason = f"reox cannot read what this compiler wrote: {error}"
+        return {change: reason for changes in hopeful.values() for change in changes} | reasons
+    alike = {change for changes in proved.values() for change in changes}
+    reasons |= {change: why for change, why in search.reasons.items() if change not in alike}
+    for is_new in (False, True):
+        side, live_in = (
+            (trial.result, partial(crate.live_in, trial.result))
+            if is_new
+            else (trial.base, crate.live_in_base)
+        )
+        sites = {
+            change: _sites(side, piece, change, is_new=is_new)
+            for piece, changes in proved.items()
+            for change in changes
+            if change not in reasons
+        }
+        reasons |= await _not_compiled(sites, live_in)
+    return reasons
+
+
+def _objections(crate: Crate, trial: Trial, pieces: Sequence[Piece]) -> Reasons:
+    """What the source alone rules out."""
+    reasons: Reasons = {}
+    for piece in pieces:
+        objection = _objection(crate, trial, piece)
+        for change in piece.changes:
+            if reason := objection or hazard_in(trial, change, crate.conditions.sized_by_target):
+                reasons[change] = reason
+    return reasons
+
+
+def _objection(crate: Crate, trial: Trial, piece: Piece) -> str | None:
+    if crate.unit.is_build_script:
+        return "the changed code is in a build script"
+    if piece.place.kind is Kind.IMPORTS:
+        return import_objection(trial, piece.place, crate.texts)
+    old, new = piece.place.item_in(trial.base), piece.place.item_in(trial.result)
+    dependence = crate.conditions.dependence_of
+    return outline_objection(old, new) or dependence(*old) or dependence(*new)
+
+
+def _sites(side: Snapshot, piece: Piece, change: Change, *, is_new: bool) -> set[Site]:
+    """Outside functions nothing branches, and the anchor has shown that the item is compiled."""
+    if piece.place.kind not in (Kind.FUNCTION, Kind.GENERIC):
+        return set()
+    source, item = piece.place.item_in(side)
+    return sites_for(source, piece.place, item.node, change.new if is_new else change.old)
+
+
+async def _not_compiled(
+    sites: Mapping[Change, set[Site]], live_in: Callable[[set[Site]], Awaitable[set[Site]]]
+) -> Reasons:
+    wanted = {site for own in sites.values() for site in own}
+    live: set[Site] = set()
+    reason = "the changed code is never compiled, or is optimised away as unreachable"
+    for _ in range(_MARKED_BUILDS):
+        try:
+            live = await live_in(wanted) if wanted else set()
+            break
+        except BuildError as error:
+            reason = f"nothing shows that the changed code is compiled: {error}"
+            culprits = blamed(error, {site.place for site in wanted})
+            wanted = {site for site in wanted if culprits and site.place not in culprits}
+    return {change: reason for change, own in sites.items() if not own <= live}
