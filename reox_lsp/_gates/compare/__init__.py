@@ -1,0 +1,1 @@
+"""Evidence from running the old and the new code on the same generated inputs."""

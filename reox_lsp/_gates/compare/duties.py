@@ -1,0 +1,301 @@
+"""What has to be compared to judge a change: which functions, and which of their code has to run."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from reox_lsp._domain.edits import Span
+from reox_lsp._domain.gate import Change
+from reox_lsp._gates.compare import type_text
+from reox_lsp._gates.compare.imports import affected_words, bindings, bindings_in
+from reox_lsp._gates.compare.outline import DERIVED_METHODS, Declaration, Kind
+from reox_lsp._gates.compare.probes import Probe, body_tokens, is_harmless_attribute, probes_for
+from reox_lsp._gates.compare.refusals import Why
+from reox_lsp._gates.compare.sides import SIDES, Sides
+from reox_lsp._gates.compare.signatures import Field, signature_of, variants_of
+from reox_lsp._gates.reach.sites import UnobservableError
+from reox_lsp._syntax.nodes import COMMENTS, enclosing
+
+_MOST_FUNCTIONS = 48
+_CHECKS = re.compile(rb"\bdebug_assert\w*")
+_OVERFLOW = re.compile(
+    rb"\b(?:checked|wrapping|saturating|overflowing|unchecked|strict)_\w+|\bWrapping\b|\bassert"
+)
+Lack = tuple[Why, str]
+
+
+@dataclass
+class Duties:
+    """`functions` are to be compared, each with the probes that it might fire. `lacks` rule out a pass."""
+
+    functions: dict[str, set[Probe]] = field(default_factory=dict)
+    probes: set[Probe] = field(default_factory=set)
+    lacks: list[Lack] = field(default_factory=list)
+    # Whether the code asks if checks are on, and whether it changed in how it treats overflow.
+    depends_on_checks: bool = False
+    handles_overflow: bool = False
+
+
+def duties_of(change: Change, sides: Sides, obstacle: Callable[[str], Lack | None]) -> Duties:
+    """`obstacle` tells what an attempt has shown to be wrong with calling a function directly."""
+    walk = _Walk(sides, obstacle)
+    walk.start(change)
+    duties = walk.duties
+    if len(duties.functions) > _MOST_FUNCTIONS:
+        duties.functions = dict(list(duties.functions.items())[:_MOST_FUNCTIONS])
+        duties.lacks.append((Why.TOO_WIDE, ""))
+    return duties
+
+
+class _Walk:
+    """Goes from the changed declaration out to the nearest functions that can be called on both sides."""
+
+    def __init__(self, sides: Sides, obstacle: Callable[[str], Lack | None]) -> None:
+        self.duties = Duties()
+        self._sides = sides
+        self._obstacle = obstacle
+        self._visited: set[str] = set()
+
+    def start(self, change: Change) -> None:
+        touched: dict[str, tuple[list[Span], list[Span]]] = {}
+        for is_new, spans in zip(SIDES, (change.old, change.new), strict=True):
+            text = self._sides.snapshots[is_new].texts.get(change.path, b"")
+            for span in spans:
+                self.duties.handles_overflow |= _OVERFLOW.search(span.of(text)) is not None
+                found = self._sides.outlines[is_new].at(change.path, span)
+                for declaration in found:
+                    if declaration.kind is Kind.IMPORT:
+                        self._imports(declaration, is_new)
+                    else:
+                        touched.setdefault(declaration.key, ([], []))[is_new].append(span)
+                # Around a place where an item came or went, the span reaches from one neighbour to the other.
+                if not found and len(span.of(text).split()) == 1 and not span.of(text).startswith(b"//"):
+                    self._lack(Why.NOT_UNDERSTOOD)
+        for key, sides_spans in touched.items():
+            self._changed(key, sides_spans)
+        if not touched and not self._visited:
+            self._lack(Why.NOT_UNDERSTOOD)
+
+    def _changed(self, key: str, spans: Sequence[Sequence[Span]]) -> None:
+        versions = list(self._sides.versions(key))
+        first = versions[0][1]
+        marks = [
+            [] if found.derived else [mark for mark in found.attributes if not _is_plain(mark, found)]
+            for _, found in versions
+        ]
+        if marks[0] != marks[-1]:
+            self._lack(Why.NOT_UNDERSTOOD, first.name)
+        is_untouched = len(versions) == 2 and _words(first) == _words(versions[1][1])
+        if first.kind is Kind.FUNCTION:
+            self._function(key, spans)
+        elif first.kind is Kind.VALUE:
+            self._use(key, set())
+            if not self._is_direct(key) and any(b"|" in found.code for _, found in versions):
+                self._lack(Why.UNOBSERVABLE, first.name)
+        elif first.kind is Kind.TYPE:
+            self._type(key)
+        elif first.kind is Kind.IMPL:
+            self._impl(versions, is_untouched=is_untouched)
+        elif first.kind is Kind.ALIAS and first.holder is not None:
+            self._members(first.holder.key)
+        elif not is_untouched or first.kind is Kind.OTHER:
+            is_followed = first.kind is Kind.ALIAS
+            if not is_followed or self._sides.is_exported(key):
+                why = (
+                    Why.PUBLIC
+                    if is_followed
+                    else Why.IN_MACRO
+                    if first.kind is Kind.MACRO
+                    else Why.NOT_UNDERSTOOD
+                )
+                self._lack(why, first.name)
+            self._users(key, set())
+        else:
+            self._visited.add(key)
+        if not self.duties.functions and not is_untouched and first.kind is not Kind.IMPL:
+            self._lack(Why.UNUSED, first.name)
+
+    def _function(self, key: str, spans: Sequence[Sequence[Span]]) -> None:
+        versions = list(self._sides.versions(key))
+        # With other types, the same tokens are other code.
+        is_whole = len({signature_of(found).shape for _, found in versions}) > 1 or len(versions) == 1
+        probes = set()
+        for is_new, found in versions:
+            probes |= self._probes(found, body_tokens(found) if is_whole else spans[is_new], is_new)
+        self._use(key, probes)
+
+    def _type(self, key: str) -> None:
+        versions = [found for _, found in self._sides.versions(key)]
+        old, new = versions[0], versions[-1]
+        if {*old.derives, *new.derives} - DERIVED_METHODS.keys():
+            self._lack(Why.IN_MACRO, old.name)
+        if len(versions) == 2 and _words(old) == _words(new) and set(old.derives) == set(new.derives):
+            self._visited.add(key)
+            return
+        # Layout and discriminants can be read without the type being named.
+        is_laid_out = any(mark.startswith("repr") for mark in old.attributes) and _words(old) != _words(new)
+        if is_laid_out or (self._sides.is_exported(key) and (len(versions) < 2 or _face(old) != _face(new))):
+            self._lack(Why.PUBLIC, old.name)
+        self._users(key, set())
+
+    def _impl(self, versions: Sequence[tuple[bool, Declaration]], *, is_untouched: bool) -> None:
+        """Blocks come and go, so their keys say little. It is the members that are the same on both sides."""
+        for is_new, block in versions:
+            members = [
+                found for found in self._sides.outlines[is_new].members[block.name] if found.holder is block
+            ]
+            if (block.field("trait") and not members and not is_untouched) or "unsafe" in block.words:
+                self._lack(Why.NOT_UNDERSTOOD, block.name)
+            self._visited.add(block.key)
+        if not is_untouched:
+            self._members(versions[0][1].key)
+
+    def _members(self, holder: str) -> None:
+        for is_new, block in self._sides.versions(holder):
+            for member in self._sides.outlines[is_new].members[block.name]:
+                if member.holder is block and member.kind in (Kind.FUNCTION, Kind.VALUE):
+                    self._use(member.key, self._probes(member, (), is_new))
+
+    def _imports(self, use: Declaration, is_new: bool) -> None:
+        self._visited.add(use.key)
+        old, new = (bindings_in(outline, use.module) for outline in self._sides.outlines)
+        own = {name for name, _ in bindings(use)}
+        for name, path, marks in sorted(old ^ new):
+            if name not in own or f"use {use.module.names} {name} {path}" in self._visited:
+                continue
+            self._visited.add(f"use {use.module.names} {name} {path}")
+            if marks:
+                self._lack(Why.PUBLIC if marks.startswith("pub") else Why.NOT_UNDERSTOOD, name)
+            words = affected_words(name, path, self._sides.outlines[is_new])
+            for side in SIDES:
+                inside = [
+                    found
+                    for found in self._sides.outlines[side].by_key.values()
+                    if use.module.holds(found.module)
+                ]
+                for user in inside:
+                    if words is None and user.kind is Kind.FUNCTION:
+                        self._use(user.key, self._probes(user, body_tokens(user), side))
+                    elif words is None or words & user.words:
+                        self._user(user, side, sorted(words or ()), set())
+
+    def _use(self, key: str, probes: set[Probe]) -> None:
+        """The function or value `key` has to be compared: directly, or else through all that use it."""
+        versions = list(self._sides.versions(key))
+        self.duties.depends_on_checks |= any(_CHECKS.search(found.code) for _, found in versions)
+        if self._is_direct(key):
+            self.duties.functions.setdefault(key, set()).update(probes)
+            return
+        first = versions[0][1]
+        # A derive that is new has nothing to differ from, and the users of its type are compared.
+        if key in self._visited or (first.derived and versions[0][0]):
+            return
+        why, detail = self._obstacle(key) or (self._sides.refusal(key) or Why.NO_DRIVER, "")
+        lack = why, f"{first.name}: {detail}" if detail else first.name
+        before = len(self.duties.lacks)
+        if self._sides.is_exported(key) or why in (Why.EFFECTS, Why.NO_BUILD):
+            self.duties.lacks.append(lack)
+        if why not in (Why.EFFECTS, Why.NO_BUILD) and not self._users(key, probes):
+            self.duties.lacks.insert(before, lack)
+        self._visited.add(key)
+
+    def _is_direct(self, key: str) -> bool:
+        return self._sides.refusal(key) is None and self._obstacle(key) is None
+
+    def _users(self, key: str, probes: set[Probe]) -> bool:
+        """False when there are none."""
+        if key in self._visited:
+            return True
+        self._visited.add(key)
+        has_users = False
+        for is_new, used in self._sides.versions(key):
+            outline = self._sides.outlines[is_new]
+            # The methods of std's traits are called by operators, loops and macros, wherever the type is.
+            is_implicit = bool(used.trait) and not outline.of_kind(type_text.head(used.trait), Kind.TRAIT)
+            if is_implicit:
+                owners = outline.of_kind(used.owner, Kind.TYPE)
+                has_users |= any([self._users(owner.key, probes) for owner in owners])
+                continue
+            names = [used.name, *self._changed_fields(key)]
+            users = [user for name in names for user in outline.mentioning.get(name, ())]
+            users += outline.members[used.name] if used.kind in (Kind.TYPE, Kind.ALIAS) else ()
+            is_private = not used.visibility and not used.trait and used.kind is not Kind.MACRO
+            is_private &= used.holder is None or used.holder.kind is not Kind.TRAIT
+            for user in dict.fromkeys(users):
+                if user is not used and (not is_private or used.module.holds(user.module)):
+                    has_users |= self._user(user, is_new, names, probes)
+        return has_users
+
+    def _user(self, user: Declaration, is_new: bool, names: Sequence[str], probes: set[Probe]) -> bool:
+        if len(self.duties.functions) > _MOST_FUNCTIONS:
+            return True
+        if user.kind in (Kind.FUNCTION, Kind.VALUE):
+            spans = [] if user.derived else [span for name in names for span in user.mentions(name)]
+            self._use(user.key, probes | self._probes(user, spans, is_new))
+        elif user.kind is Kind.IMPL:
+            self._members(user.key)
+        elif user.kind is Kind.IMPORT:
+            renamed = [
+                new for new, path in bindings(user) if path.rpartition("::")[2] in names and new not in names
+            ]
+            if renamed:
+                self._lack(Why.NOT_UNDERSTOOD, renamed[0])
+            return False
+        elif user.kind in (Kind.TYPE, Kind.ALIAS):
+            self._holding_type(user)
+            self._users(user.key, probes)
+        elif user.kind in (Kind.MACRO, Kind.OTHER):
+            self._lack(Why.IN_MACRO, user.name)
+            self._users(user.key, probes) if user.name else None
+        else:
+            return False
+        return True
+
+    def _holding_type(self, user: Declaration) -> None:
+        if set(user.derives) - DERIVED_METHODS.keys():
+            self._lack(Why.IN_MACRO, user.name)
+        elif self._sides.is_exported(user.key) and (user.kind is Kind.ALIAS or _shows_fields(user)):
+            self._lack(Why.PUBLIC, user.name)
+
+    def _changed_fields(self, key: str) -> list[str]:
+        versions = [found for _, found in self._sides.versions(key) if found.kind is Kind.TYPE]
+        fields = [{field for variant in variants_of(found) for field in variant.fields} for found in versions]
+        changed: set[Field] = fields[0] ^ fields[1] if len(fields) == 2 else set()
+        return sorted({field.name for field in changed if not field.name.isdigit()})
+
+    def _probes(self, function: Declaration, spans: Iterable[Span], is_new: bool) -> set[Probe]:
+        code = [span for span in spans if not enclosing(function.source.node_at(span), COMMENTS)]
+        try:
+            probes = probes_for(function, code, self._sides.outlines[is_new], is_new=is_new)
+        except UnobservableError as error:
+            self._lack(Why.UNOBSERVABLE, f"{function.name}: it {error}")
+            return set()
+        self.duties.probes |= probes
+        return probes
+
+    def _lack(self, why: Why, detail: str = "") -> None:
+        self.duties.lacks.append((why, detail))
+
+
+def _is_plain(attribute: str, declaration: Declaration) -> bool:
+    return is_harmless_attribute(attribute) or (
+        declaration.kind is Kind.TYPE and attribute.startswith("derive(")
+    )
+
+
+def _words(declaration: Declaration) -> list[bytes]:
+    return declaration.code.split()
+
+
+def _shows_fields(declared: Declaration) -> bool:
+    fields = [field for variant in variants_of(declared) for field in variant.fields]
+    return declared.node.type == "enum_item" or any(field.visibility == "pub" for field in fields)
+
+
+def _face(declared: Declaration) -> object:
+    """What other crates can see of a type."""
+    if declared.node.type == "enum_item":
+        return _words(declared)
+    fields = variants_of(declared)[0].fields
+    public = [field for field in fields if field.visibility == "pub"]
+    return declared.field("type_parameters"), public, len(public) == len(fields)

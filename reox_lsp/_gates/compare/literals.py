@@ -1,0 +1,57 @@
+"""The numbers and texts that the code names. Faults sit at them and beside them."""
+
+import re
+import struct
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from reox_lsp._gates.compare.outline import Declaration
+
+_MOST_OF_EACH = 64
+_LONGEST_WORD = 40
+_LITERAL = re.compile(
+    r"""\bb?r(?P<hashes>\#*)"(?P<raw>.*?)"(?P=hashes)|"(?P<text>(?:[^"\\]|\\.)*)"|'(?P<character>[^'\\]|\\[^']+|\\')'"""
+    r"|(?<![\w.])(?P<number>0[xob][\da-fA-F_]+|\d[\d_]*(?:\.\d[\d_]*)?(?:[eE][+-]?\d+)?)|(?<=\.\.)(?P<bound>\d[\d_]*)",
+    re.DOTALL,
+)
+_ESCAPE = re.compile(r"\\(?:x(\w\w)|u\{(\w+)\}|\n\s*|(.))")
+_ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "0": "\0"}
+
+
+@dataclass(frozen=True)
+class Literals:
+    numbers: list[int]
+    floats: list[int]
+    words: list[str]
+
+
+def literals_in(declarations: Iterable[Declaration]) -> Literals:
+    """The earlier declarations go first. A float is given by its bits."""
+    numbers: list[float] = []
+    words: list[str] = []
+    for declaration in declarations:
+        for match in _LITERAL.finditer(declaration.code.decode(errors="replace")):
+            digits = (match["number"] or match["bound"] or "").replace("_", "")
+            with suppress(ValueError, OverflowError):
+                if digits:
+                    is_whole = digits[1:2] in ("x", "o", "b") or digits.isdigit()
+                    numbers.append(int(digits, 10 if digits.isdigit() else 0) if is_whole else float(digits))
+                    continue
+                text = match["raw"] or _ESCAPE.sub(_unescaped, match["text"] or match["character"] or "")
+                words += [text, *re.split(r"\{[^{}]*\}", text)]
+                numbers += [ord(text)] * (match["character"] is not None)
+        if min(len(set(numbers)), len(set(words))) > _MOST_OF_EACH:
+            break
+    distinct = list(dict.fromkeys(numbers))[:_MOST_OF_EACH]
+    return Literals(
+        [int(number) for number in distinct if number < 2**64],
+        [struct.unpack("<Q", struct.pack("<d", number))[0] for number in distinct],
+        [word[:_LONGEST_WORD] for word in dict.fromkeys(words) if word][:_MOST_OF_EACH],
+    )
+
+
+def _unescaped(match: re.Match[str]) -> str:
+    if code := match[1] or match[2]:
+        return chr(int(code, 16))
+    return _ESCAPED.get(match[3], match[3] or "")

@@ -1,0 +1,42 @@
+//! What both sides of a comparison link with. One program plays two roles: a worker runs inputs on its
+//! own side's code, and the search talks to a worker of each side.
+//!
+//! It is compiled without optimisation on first use, so it keeps clear of heavy generics.
+
+mod choices;
+mod coverage;
+mod macros;
+mod make;
+mod mutation;
+mod pair;
+mod parts;
+mod pick;
+mod plan;
+mod record;
+mod search;
+mod show;
+mod shrink;
+mod stand_ins;
+mod system;
+mod transcript;
+mod worker;
+
+pub use coverage::probe;
+pub use make::{Make, MakeBoxed};
+pub use parts::*;
+pub use pick::*;
+pub use show::Show;
+pub use stand_ins::*;
+pub use std;
+pub use std::{boxed::Box, option::Option, string::String, vec::Vec};
+pub use transcript::{opaque, put, say};
+
+pub fn start() -> i32 {
+    plan::load();
+    if std::env::var_os("REOX_WORKER").is_some() {
+        worker::serve()
+    } else {
+        search::run()
+    }
+    0
+}

@@ -1,0 +1,104 @@
+//! Finds a simpler tape on which the two sides relate in the same way.
+
+use crate::mutation::replace;
+use crate::pair::{Pair, Runs};
+use crate::record::{Input, Manner};
+
+const BATCH: usize = 12;
+const EFFORT: u64 = 60_000_000;
+
+struct Shrinker<'a> {
+    pair: &'a mut Pair,
+    manner: Manner,
+    model: &'a Runs,
+    best: Vec<u64>,
+    limit: u64,
+}
+
+pub fn shrunk(pair: &mut Pair, manner: Manner, model: &Runs) -> Vec<u64> {
+    let mut shrinker = Shrinker { limit: pair.spent + EFFORT, pair, manner, model, best: model.tape().to_vec() };
+    while shrinker.delete_runs() | shrinker.lower_choices() {}
+    shrinker.best
+}
+
+impl Shrinker<'_> {
+    fn delete_runs(&mut self) -> bool {
+        let (mut size, mut has_shrunk) = (self.best.len(), false);
+        while size > 0 {
+            let (mut start, stride) = (0, if size > 4 { size / 2 } else { 1 });
+            while start + size <= self.best.len() && self.pair.spent < self.limit {
+                let (mut candidates, first) = (Vec::new(), start);
+                while candidates.len() < BATCH && start + size <= self.best.len() {
+                    candidates.push(self.with(start, start + size, &[]));
+                    start += stride;
+                }
+                if let Some(index) = self.adopt(&candidates) {
+                    (start, has_shrunk) = (first + index * stride, true);
+                }
+            }
+            size = if size > 4 { (size / 2).max(4) } else { size - 1 };
+        }
+        has_shrunk
+    }
+
+    fn lower_choices(&mut self) -> bool {
+        let (mut at, mut has_shrunk) = (0, false);
+        while at < self.best.len() && self.pair.spent < self.limit {
+            let value = self.best[at];
+            let (size, sign) = if (value as i64) < 0 { (0 - value, !0) } else { (value, 1) };
+            let mut candidates = Vec::new();
+            let simple = [0, 1, 2, 'a' as u64, size, value >> 32, value >> 8, 1f64.to_bits()];
+            let nearer = [size / 2, size - size / 4, size - size / 16, size - 1];
+            for index in 0..simple.len() + nearer.len() {
+                let lower = if index < simple.len() { simple[index] } else { nearer[index - simple.len()] * sign };
+                // Below the letters come signs and control characters, which are no easier to read.
+                if weight(lower) < weight(value) && (value != 'a' as u64 || lower <= 2 || index >= simple.len()) {
+                    candidates.push(self.with(at, at + 1, &[lower]));
+                }
+            }
+            match self.adopt(&candidates) {
+                Some(_) => has_shrunk = true,
+                None => at += 1,
+            }
+        }
+        has_shrunk
+    }
+
+    fn with(&self, start: usize, end: usize, choices: &[u64]) -> Input {
+        let mut tape = self.best.clone();
+        replace(&mut tape, start, end, choices);
+        Input { seed: 0, tape }
+    }
+
+    fn adopt(&mut self, candidates: &[Input]) -> Option<usize> {
+        if candidates.is_empty() {
+            return None;
+        }
+        let all = self.pair.run(self.manner, candidates);
+        for index in 0..all.len() {
+            let runs = &all[index];
+            let is_alike = runs.relation() == self.model.relation() && runs.endings() == self.model.endings();
+            if is_alike && is_simpler(runs.tape(), &self.best) {
+                self.best = runs.tape().to_vec();
+                return Some(index);
+            }
+        }
+        None
+    }
+}
+
+fn weight(choice: u64) -> u128 {
+    2 * (choice as i64).unsigned_abs() as u128 + ((choice as i64) < 0) as u128
+}
+
+fn is_simpler(tape: &[u64], than: &[u64]) -> bool {
+    if tape.len() != than.len() {
+        return tape.len() < than.len();
+    }
+    for index in 0..tape.len() {
+        if tape[index] != than[index] {
+            return weight(tape[index]) < weight(than[index]);
+        }
+    }
+    false
+}

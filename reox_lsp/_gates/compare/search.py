@@ -1,0 +1,124 @@
+"""Runs the runtime's search on one pair of harnesses, and reads its report."""
+
+import json
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from reox_lsp._gates.compare.counterexample import Difference, difference_between
+from reox_lsp._gates.compare.harness import Harness
+from reox_lsp._gates.compare.literals import Literals
+from reox_lsp._gates.compare.probes import Probe
+from reox_lsp._gates.compare.refusals import Why
+from reox_lsp._workspace import process
+from reox_lsp._workspace.shadow import Shadow
+
+# The search limits itself by steps. This is for a harness that is stuck.
+_SECONDS = 300
+_NUL = 0x110000
+_DOUBTS = {
+    "hidden-difference": Why.PRIVATE_STATE,
+    "nondeterministic": Why.NONDETERMINISTIC,
+    "unrepeatable": Why.NONDETERMINISTIC,
+    "slow": Why.SLOW,
+    "out-of-memory": Why.MEMORY,
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """An `obstacle` means that nothing was learnt. A `doubt` is a sign of a difference, and rules out a pass."""
+
+    difference: Difference | None = None
+    obstacle: tuple[Why, str] | None = None
+    doubt: Why | None = None
+    fired: frozenset[Probe] = frozenset()
+    agreed: int = 0
+    # Whether any run overflowed, and whether one did where the other side panicked for another cause.
+    overflowed: bool = False
+    overflow_differs: bool = False
+
+    def joined(self, other: "Finding") -> "Finding":
+        """One instance that can be compared is enough, if no other objects."""
+        return Finding(
+            self.difference or other.difference,
+            self.obstacle and other.obstacle and self.obstacle,
+            self.doubt or other.doubt,
+            self.fired | other.fired,
+            self.agreed + other.agreed,
+            self.overflowed or other.overflowed,
+            self.overflow_differs or other.overflow_differs,
+        )
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Parts go by their numbers. The runtime's `plan.rs` explains the rest."""
+
+    target: int
+    allowed: Sequence[int]
+    literals: Literals
+    effort: int
+    prints: bool
+    keeps_state: bool
+    wanted: Collection[Probe] = ()
+    peers: Sequence[int] = field(default_factory=list)
+    statics: Sequence[int] = field(default_factory=list)
+
+
+async def search(shadow: Shadow, harnesses: Sequence[Harness], plan: Plan) -> Finding:
+    file = harnesses[0].program.with_name("plan")
+    file.write_text(_written(plan, harnesses))
+    finished = await process.run(
+        shadow.command([str(harnesses[0].program)], _SECONDS, {"REOX_PLAN": str(file)})
+    )
+    report = dict(line.split(" ", 1) for line in finished.stdout.split("\n") if " " in line)
+    if "finished" not in report or not finished.succeeded:
+        return Finding(obstacle=(Why.NO_RUN, finished.summary), doubt=Why.NO_RUN)
+    if "transcript-old" in report:
+        difference = difference_between(report["transcript-old"], report["transcript-new"])
+        return Finding(difference, None if difference else (Why.SIGNATURE, ""))
+    finding = Finding(
+        doubt=next((why for key, why in _DOUBTS.items() if key in report), None),
+        overflowed="overflow" in report,
+        overflow_differs="overflow-differs" in report,
+    )
+    if "opaque" in report:
+        return replace(finding, obstacle=(Why.OPAQUE, report["opaque"]))
+    if report["agreed"] == "0":
+        obstacle = (Why.NO_INPUT, report["gave-up"]) if "gave-up" in report else (Why.NEVER_RETURNS, "")
+        return replace(finding, obstacle=obstacle)
+    return replace(finding, fired=_fired(report, harnesses), agreed=int(report["agreed"]))
+
+
+def _fired(report: Mapping[str, str], harnesses: Sequence[Harness]) -> frozenset[Probe]:
+    fired = set()
+    for side, harness in zip(("old", "new"), harnesses, strict=True):
+        for ending in ("returned", "stopped"):
+            probes = (
+                harness.probes[n] for n in json.loads(report[f"{ending}-{side}"]) if n in harness.probes
+            )
+            fired |= {probe for probe in probes if ending == "returned" or probe.ends_in_panic}
+    return frozenset(fired)
+
+
+def _written(plan: Plan, harnesses: Sequence[Harness]) -> str:
+    lists: list[tuple[str, Sequence[object]]] = [
+        *(("program", [harness.program]) for harness in harnesses),
+        ("folder", [harnesses[0].program.parent]),
+        ("target", [plan.target]),
+        ("allowed", plan.allowed),
+        ("peers", plan.peers),
+        ("statics", plan.statics),
+        ("numbers", plan.literals.numbers),
+        ("floats", plan.literals.floats),
+        *(("word", [ord(letter) or _NUL for letter in word]) for word in plan.literals.words),
+        ("prints", [int(plan.prints)]),
+        ("keeps-state", [int(plan.keeps_state)]),
+        ("effort", [plan.effort]),
+    ]
+    for side, harness in zip(("old", "new"), harnesses, strict=True):
+        wanted = [
+            n for n, probe in harness.probes.items() if probe in plan.wanted and not probe.ends_in_panic
+        ]
+        lists.append((f"wanted-{side}", wanted))
+    return "".join(f"{key} {' '.join(map(str, values))}\n" for key, values in lists)

@@ -1,0 +1,53 @@
+"""`compared`: old and new agreed on generated inputs that reached all of the changed code."""
+
+from collections.abc import Sequence
+
+from reox_lsp._domain.gate import Change, Testimony
+from reox_lsp._domain.trial import Trial
+from reox_lsp._domain.verdicts import Evidence, Outcome, unknown
+from reox_lsp._gates.compare.comparison import Comparison, Memory
+from reox_lsp._gates.compare.harness import Builder
+from reox_lsp._gates.compare.outline import Outline
+from reox_lsp._gates.compare.refusals import Why
+from reox_lsp._gates.compare.sides import Sides
+from reox_lsp._gates.compare.targets import Target, targets_of
+from reox_lsp._workspace.project import Project
+
+
+class CompareWitness:
+    name = "compare"
+    evidence = Evidence.COMPARED
+
+    def __init__(self, project: Project, cargo_flags: Sequence[str] = ()) -> None:
+        self._project = project
+        self._cargo_flags = tuple(cargo_flags)
+        self._builder = Builder(project)
+        self._base = ""
+        self._outlines: dict[Target, Outline] = {}
+        self._memory: Memory = {}
+
+    async def testify(self, trial: Trial, changes: Sequence[Change]) -> Testimony:
+        await self._learn_base(trial)
+        outcomes: dict[Change, Outcome] = {}
+        log = ""
+        for target, old in self._outlines.items():
+            left = [change for change in changes if change not in outcomes and (change.old or change.new)]
+            if not any(change.path in old.files or change.path not in trial.base.hashes for change in left):
+                continue
+            sides = Sides(target, trial, old)
+            own = [
+                change for change in left if any(change.path in outline.files for outline in sides.outlines)
+            ]
+            comparison = Comparison(self._project.shadow, self._builder, sides, self._memory)
+            outcomes |= await comparison.judge(own)
+            log += comparison.log
+        return Testimony({change: outcomes.get(change, unknown(Why.NO_CRATE)) for change in changes}, log=log)
+
+    async def _learn_base(self, trial: Trial) -> None:
+        if self._base != trial.base.digest:
+            targets = await targets_of(self._project, trial.base, self._cargo_flags)
+            self._outlines = {
+                target: Outline(target.root, trial.base.texts, is_library=target.is_library)
+                for target in targets
+            }
+            self._base, self._memory = trial.base.digest, {}
