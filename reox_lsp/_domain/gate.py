@@ -10,7 +10,30 @@ from reox_lsp._domain.findings import Finding
 from reox_lsp._domain.rewrite import Rewrite
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._domain.trial import Trial
-from reox_lsp._domain.verdicts import Evidence, Outcome
+from reox_lsp._domain.verdicts import PASSED, Evidence, Outcome
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    """What one rewrite does to one item. The spans are its changed tokens, in the base and the result.
+
+    A side that only lost or gained tokens has the span of the tokens around that place.
+    """
+
+    rewrite: Rewrite
+    path: Path
+    item: str
+    old: tuple[Span, ...]
+    new: tuple[Span, ...]
+
+
+@dataclass(frozen=True)
+class Weighed:
+    """What is known of one change. `outcome` says why it is no more, and `witness` who settled it."""
+
+    evidence: Evidence = Evidence.BUILDS
+    outcome: Outcome = PASSED
+    witness: str | None = None
 
 
 @dataclass(frozen=True)
@@ -26,26 +49,14 @@ class Report:
     log: str = ""
     # Set by a gate that speaks for another, as the evidence gate does for its witnesses.
     gate: str | None = None
+    # From the evidence gate: every change that needs evidence.
+    weighed: Mapping[Change, Weighed] = field(default_factory=dict)
 
 
 class Gate(Protocol):
     name: str
 
     async def check(self, trial: Trial) -> Report: ...
-
-
-@dataclass(frozen=True, eq=False)
-class Change:
-    """What one rewrite does to one item. The spans are its changed tokens, in the base and the result.
-
-    A side that only lost or gained tokens has the span of the tokens around that place.
-    """
-
-    rewrite: Rewrite
-    path: Path
-    item: str
-    old: tuple[Span, ...]
-    new: tuple[Span, ...]
 
 
 @dataclass(frozen=True)

@@ -161,10 +161,7 @@ class _Run:
     async def _round(self, rewrites: Sequence[Rewrite]) -> bool:
         """False when the round would lead back to an earlier text."""
         self._waiting = len(rewrites)
-        session = self._session
-        judge = Judge(
-            self._trial, self._gates, session.witnesses, session.project.settings.min_evidence, self._announce
-        )
+        judge = Judge(self._trial, self._gates, self._session.project.settings.min_evidence, self._announce)
         judgement = await judge.judge(independent(rewrites))
         if judgement.verified is not None and self._history.has_seen(judgement.verified.result):
             return False

@@ -5,16 +5,16 @@ as one set, with nothing else applied.
 """
 
 import time
-from collections import deque
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from collections import defaultdict, deque
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from reox_lsp._domain.gate import Gate, Report, Witness
+from reox_lsp._domain.gate import Change, Gate, Report, Weighed
 from reox_lsp._domain.rewrite import Rewrite
 from reox_lsp._domain.trial import Trial
 from reox_lsp._domain.verdicts import Evidence, Outcome, Status, Verdict, required_evidence, unknown
 from reox_lsp._engine.events import GateRun
-from reox_lsp._gates.evidence import EvidenceGate
 
 _DOING = {
     "build": "building",
@@ -36,6 +36,7 @@ class Ruling:
     gate: str | None
     outcome: Outcome
     gates: tuple[GateRun, ...]
+    weighed: Mapping[Change, Weighed]
 
 
 @dataclass(frozen=True)
@@ -58,21 +59,27 @@ class _Checked:
     def passed(self) -> bool:
         return self.report.outcome.status is Status.PASSED
 
+    @cached_property
+    def weighed(self) -> Mapping[Rewrite, Mapping[Change, Weighed]]:
+        found: dict[Rewrite, dict[Change, Weighed]] = defaultdict(dict)
+        for change, weighed in self.report.weighed.items():
+            found[change.rewrite][change] = weighed
+        return found
+
 
 class Judge:
     def __init__(
         self,
         make_trial: Callable[[Sequence[Rewrite]], Awaitable[Trial]],
         gates: Sequence[Gate],
-        witnesses: Sequence[Witness],
         min_evidence: Evidence | None,
         announce: Callable[[str], None],
     ) -> None:
+        """The last of `gates` weighs the evidence."""
         self._make_trial = make_trial
         self._announce = announce
         self._min_evidence = min_evidence
-        self._evidence = EvidenceGate(witnesses)
-        self._gates = [*gates, self._evidence]
+        self._gates = gates
         self._checked: dict[frozenset[Rewrite], list[_Checked]] = {}
 
     async def judge(self, rewrites: Sequence[Rewrite]) -> Judgement:
@@ -143,22 +150,30 @@ class Judge:
         return steps[:depth][-1]
 
     def _ruling_by_evidence(self, rewrite: Rewrite, checked: _Checked) -> Ruling:
-        evidence, lack = self._evidence.found[checked.trial][rewrite]
-        needed = required_evidence(rewrite.proposer, self._min_evidence)
-        last = checked.runs[-1]
-        if evidence.strength >= needed.strength:
-            outcome = Outcome(Status.PASSED, evidence.meaning)
-            return Ruling(rewrite, checked.trial, Verdict.VERIFIED, evidence, None, outcome, checked.runs)
-        outcome = lack or unknown(f"the evidence is `{evidence}`, and min-evidence is `{needed}`")
-        runs = (
-            *checked.runs[:-1],
-            GateRun(last.gate, Status.UNKNOWN, outcome.reason, last.seconds, last.log),
-        )
-        return Ruling(rewrite, checked.trial, Verdict.UNVERIFIED, evidence, None, outcome, runs)
+        weighed = checked.weighed[rewrite]
+        unchanged = Weighed(Evidence.IDENTICAL)
+        weakest = min(weighed.values(), key=lambda each: each.evidence.strength, default=unchanged)
+        verdict, outcome = verdict_on(weakest, required_evidence(rewrite.proposer, self._min_evidence))
+        if not weighed:
+            outcome = Outcome(Status.PASSED, "it changes none of the existing code")
+        last = replace(checked.runs[-1], status=outcome.status, reason=outcome.reason)
+        runs = (*checked.runs[:-1], last)
+        return Ruling(rewrite, checked.trial, verdict, weakest.evidence, None, outcome, runs, weighed)
+
+
+def verdict_on(weighed: Weighed, needed: Evidence) -> tuple[Verdict, Outcome]:
+    if weighed.outcome.status is Status.FAILED:
+        return Verdict.REJECTED, weighed.outcome
+    if weighed.evidence.strength >= needed.strength:
+        return Verdict.VERIFIED, Outcome(Status.PASSED, weighed.evidence.meaning)
+    too_weak = unknown(f"the evidence is `{weighed.evidence}`, and min-evidence is `{needed}`")
+    return Verdict.UNVERIFIED, weighed.outcome if weighed.outcome.reason else too_weak
 
 
 def _ruling_by_gate(rewrite: Rewrite, checked: _Checked) -> Ruling:
     outcome, gate = checked.report.outcome, checked.runs[-1].gate
-    if outcome.status is Status.FAILED:
-        return Ruling(rewrite, checked.trial, Verdict.REJECTED, None, gate, outcome, checked.runs)
-    return Ruling(rewrite, checked.trial, Verdict.UNVERIFIED, Evidence.BUILDS, gate, outcome, checked.runs)
+    is_rejected = outcome.status is Status.FAILED
+    verdict, evidence = (Verdict.REJECTED, None) if is_rejected else (Verdict.UNVERIFIED, Evidence.BUILDS)
+    return Ruling(
+        rewrite, checked.trial, verdict, evidence, gate, outcome, checked.runs, checked.weighed[rewrite]
+    )

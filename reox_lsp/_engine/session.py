@@ -1,23 +1,29 @@
 """A leased shadow with its baseline taken: all that judging a rewrite needs."""
 
 import asyncio
-from collections.abc import AsyncIterator, Collection, Mapping
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.gate import FindingSource, Gate, Witness
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._engine.events import Listener, Notice, Progress
 from reox_lsp._gates.better import BetterGate
 from reox_lsp._gates.build import BuildGate
+from reox_lsp._gates.compare.witness import CompareWitness
+from reox_lsp._gates.evidence import EvidenceGate, Panel
+from reox_lsp._gates.identical.witness import IdenticalWitness
 from reox_lsp._gates.integrity.gate import IntegrityGate
 from reox_lsp._gates.patch import PatchGate
 from reox_lsp._gates.reach.observer import Observer
 from reox_lsp._gates.reach.witness import ReachWitness
 from reox_lsp._gates.run import RunGate
+from reox_lsp._gates.tested.witness import MutantWitness
 from reox_lsp._gates.tests import TestGate
 from reox_lsp._workspace.baseline import Baseline, BrokenBaselineError, cached_baseline
+from reox_lsp._workspace.configuration import Configuration
 from reox_lsp._workspace.discovery import Workspace
 from reox_lsp._workspace.homes import workspace_cache
 from reox_lsp._workspace.layout import layout_of
@@ -59,24 +65,50 @@ class Session:
         self.project = project
         self.base = base
         self.baseline = baseline
+        self._listener = listener
         self._tests = TestGate(project, baseline, lambda text: listener(Notice(text)))
         self.observer = Observer(project, baseline, self._tests)
-        self.witnesses: list[Witness] = [ReachWitness(self.observer)]
+        self._panels: dict[Configuration, Panel | str] = {project.configuration: self._panel([])}
 
-    def gates(self, finder: FindingSource | None) -> list[Gate]:
+    def gates(self, finder: FindingSource | None, *, allows_additions: bool = False) -> list[Gate]:
         """Cheapest first. With a `finder`, a rewrite also has to be an improvement."""
-        gates: list[Gate] = [
+        return [
             PatchGate(),
-            IntegrityGate(),
+            IntegrityGate(allows_additions=allows_additions),
             BuildGate(self.project),
+            *([BetterGate(self.project, finder)] if finder else []),
+            *self._own_checks(),
+            EvidenceGate(self.project, self.panel),
         ]
-        if finder is not None:
-            gates.append(BetterGate(self.project, finder))
-        if self.project.test_commands():
-            gates.append(self._tests)
-        if self.baseline.run is not None:
-            gates.append(RunGate(self.project, self.baseline.run))
-        return gates
+
+    async def panel(self, configuration: Configuration) -> Panel | str:
+        if configuration not in self._panels:
+            self._listener(Progress(f"building and testing with {configuration}"))
+            project = self.project.under(configuration, self.base)
+            try:
+                baseline = await cached_baseline(
+                    project, self.base, workspace_cache(project.workspace.identity)
+                )
+            except ReoxError as error:
+                why = error.complaint if isinstance(error, BrokenBaselineError) else error.message
+                self._panels[configuration] = f"even the untouched code cannot be checked: {why}"
+            else:
+                other = Session(project, self.base, baseline, self._listener)
+                self._panels[configuration] = other._panel([BuildGate(project), *other._own_checks()])
+        return self._panels[configuration]
+
+    def _own_checks(self) -> list[Gate]:
+        checks: list[Gate] = [self._tests] if self.project.test_commands() else []
+        return [*checks, RunGate(self.project, self.baseline.run)] if self.baseline.run else checks
+
+    def _panel(self, gates: Sequence[Gate]) -> Panel:
+        project, flags = self.project, self.project.configuration.flags
+        witnesses: list[Witness] = [
+            IdenticalWitness(project, flags),
+            CompareWitness(project, flags),
+            ReachWitness(self.observer),
+        ]
+        return Panel(gates, witnesses, MutantWitness(project, self.baseline, self._tests))
 
 
 @asynccontextmanager

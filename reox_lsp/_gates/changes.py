@@ -1,5 +1,6 @@
 """What each rewrite changes, token by token and item by item. Evidence is gathered for these."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -15,6 +16,10 @@ from reox_lsp._syntax.source import Source, parse
 
 # A shorter run of equal tokens between two changes is likely to be chance.
 _LEAST_MATCH = 3
+_PROCEDURAL_MACRO = re.compile(
+    rb"#\[(?!(?:test|cfg|inline|cold|must_use|allow|warn|deny|expect|doc|repr|deprecated|macro_use|should_panic)\b"
+    rb"|derive\((?:\s*(?:Debug|Clone|Copy|Default|Hash|(?:Partial)?(?:Eq|Ord))\s*,?)*\))"
+)
 
 
 def changes_of(trial: Trial) -> list[Change]:
@@ -56,11 +61,12 @@ def _changes_in(trial: Trial, rewrite: Rewrite, file: FileEdits) -> Iterator[Cha
 
 
 def _meaningful_tokens(source: Source, span: Span) -> list[Span]:
-    """A doc comment is an attribute, which a derive macro can read."""
+    """A doc comment is an attribute, which a procedural macro can read."""
+    has_reader = bool(_PROCEDURAL_MACRO.search(source.text))
     return [
         span_of(token)
         for token in tokens_in(source, span)
-        if token.type not in COMMENTS or token.child_by_field_name("doc") is not None
+        if token.type not in COMMENTS or (has_reader and token.child_by_field_name("doc") is not None)
     ]
 
 

@@ -1,49 +1,142 @@
-"""The last gate: asks the witnesses, strongest first, about each change that has no evidence yet."""
+"""The last gate: the strongest evidence for each change, under each configuration that it depends on."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from reox_lsp._domain.gate import Change, Report, Testimony, Witness
+from reox_lsp._domain.gate import Change, Gate, Report, Weighed, Witness
 from reox_lsp._domain.rewrite import Rewrite
 from reox_lsp._domain.trial import Trial
-from reox_lsp._domain.verdicts import PASSED, Evidence, Outcome, Status
+from reox_lsp._domain.verdicts import PASSED, Evidence, Outcome, Status, required_evidence, unknown
+from reox_lsp._gates.bearing import bearing_changes, beyond_evidence
 from reox_lsp._gates.changes import changes_of
+from reox_lsp._gates.configurations import Configurations
+from reox_lsp._gates.integrity.undefined_behaviour import new_reference_from_pointer
+from reox_lsp._workspace.configuration import USUAL, Configuration
+from reox_lsp._workspace.project import Project
 
-# The evidence of a rewrite's weakest change, and why there is none if that is `builds`.
-Weakest = tuple[Evidence, Outcome | None]
+
+@dataclass(frozen=True)
+class Panel:
+    """What judges under one configuration. `witnesses` come strongest first; `mutants` builds on the last."""
+
+    gates: Sequence[Gate]
+    witnesses: Sequence[Witness]
+    mutants: Witness
+
+
+# The panel of a configuration, or why there can be none.
+Panels = Callable[[Configuration], Awaitable[Panel | str]]
+
+
+class _ObjectionError(Exception):
+    def __init__(self, report: Report) -> None:
+        self.report = report
 
 
 class EvidenceGate:
     name = "evidence"
 
-    def __init__(self, witnesses: Sequence[Witness]) -> None:
-        self._witnesses = witnesses
-        self.found: dict[Trial, dict[Rewrite, Weakest]] = {}
+    def __init__(self, project: Project, panels: Panels, *, without_checks: bool = False) -> None:
+        """`without_checks` is for code that fails the project's own checks: they are not asked again."""
+        self._project = project
+        self._panels = panels
+        self._without_checks = without_checks
+        self._log = ""
 
     async def check(self, trial: Trial) -> Report:
-        changes = changes_of(trial)
-        evidence: dict[Change, Evidence] = {}
-        lacks: dict[Change, Outcome] = {}
-        log = ""
-        for witness in self._witnesses:
-            open_changes = [change for change in changes if change not in evidence]
-            testimony = await witness.testify(trial, open_changes) if open_changes else Testimony()
-            log += testimony.log
-            wrong = {
-                change: said for change, said in testimony.outcomes.items() if said.status is Status.FAILED
-            }
-            objection = testimony.objection or next(reversed(wrong.values()), None)
-            if objection is not None:
-                return Report(objection, frozenset(change.rewrite for change in wrong), log, witness.name)
-            for change, outcome in testimony.outcomes.items():
-                if outcome.status is Status.PASSED:
-                    evidence[change] = witness.evidence
-                else:
-                    lacks[change] = outcome
-        # With no token changed, the compiler was given the same program.
-        found: dict[Rewrite, Weakest] = dict.fromkeys(trial.rewrites, (Evidence.IDENTICAL, None))
+        changes = bearing_changes(trial, changes_of(trial))
+        found = {change: Weighed(Evidence.IDENTICAL) for change in changes}
+        self._log = ""
+        configurations = Configurations(self._project, trial)
+        work: dict[Configuration, dict[Change, Change | None]] = defaultdict(dict)
         for change in changes:
-            level = evidence.get(change, Evidence.BUILDS)
-            if level.strength < found[change.rewrite][0].strength:
-                found[change.rewrite] = level, None if change in evidence else lacks.get(change)
-        self.found[trial] = found
-        return Report(PASSED, log=log)
+            if gap := beyond_evidence(trial, change):
+                found[change] = Weighed(outcome=unknown(gap))
+                continue
+            coverage = configurations.coverage(change)
+            found[change] = Weighed(outcome=unknown(coverage.gap)) if coverage.gap else found[change]
+            for configuration, part in coverage.parts.items():
+                work[configuration][change] = part
+        for configuration in sorted(work):
+            try:
+                weighed = await self._weigh(trial, configuration, work[configuration])
+            except _ObjectionError as error:
+                return replace(error.report, outcome=_under(configuration, error.report.outcome))
+            for change, new in weighed.items():
+                new = replace(new, outcome=_under(configuration, new.outcome))
+                found[change] = min(found[change], new, key=_weight)
+        wrong = {change: each for change, each in found.items() if each.outcome.status is Status.FAILED}
+        for each in wrong.values():
+            suspects = frozenset(change.rewrite for change in wrong)
+            return Report(each.outcome, suspects, self._log, each.witness, found)
+        return Report(PASSED, log=self._log, weighed=found)
+
+    async def _weigh(
+        self, trial: Trial, configuration: Configuration, parts: Mapping[Change, Change | None]
+    ) -> dict[Change, Weighed]:
+        panel = await self._panels(configuration)
+        if isinstance(panel, str):
+            return dict.fromkeys(parts, Weighed(outcome=unknown(panel)))
+        for gate in () if self._without_checks else panel.gates:
+            report = await gate.check(trial)
+            if report.outcome.status is not Status.PASSED:
+                suspects = report.suspects or frozenset(change.rewrite for change in parts)
+                raise _ObjectionError(replace(report, suspects=suspects, gate=gate.name))
+        weighed = {part: Weighed() for part in parts.values() if part is not None}
+        for witness in panel.witnesses:
+            is_open = [part for part, each in weighed.items() if each.witness is None]
+            if witness.evidence is not Evidence.REACHED or not self._without_checks:
+                await self._hear(witness, trial, is_open, weighed)
+            # One difference splits a set of several, which wastes what the weaker witnesses find.
+            if len(trial.rewrites) > 1 and any(
+                each.outcome.status is Status.FAILED for each in weighed.values()
+            ):
+                break
+        unsafe = {
+            part: new_reference_from_pointer(trial, part) for part in weighed if _is_by_running(weighed[part])
+        }
+        weighed |= {part: Weighed(outcome=unknown(reason)) for part, reason in unsafe.items() if reason}
+        reached = [part for part, each in weighed.items() if each.evidence is Evidence.REACHED]
+        await self._hear(
+            panel.mutants, trial, [part for part in reached if self._needs_mutants(part.rewrite)], weighed
+        )
+        return {change: weighed[part] for change, part in parts.items() if part is not None}
+
+    async def _hear(
+        self, witness: Witness, trial: Trial, parts: Sequence[Change], weighed: dict[Change, Weighed]
+    ) -> None:
+        if not parts:
+            return
+        testimony = await witness.testify(trial, parts)
+        self._log += testimony.log
+        if testimony.objection is not None:
+            raise _ObjectionError(Report(testimony.objection, log=self._log, gate=witness.name))
+        for part, said in testimony.outcomes.items():
+            if said.status is Status.PASSED:
+                weighed[part] = Weighed(witness.evidence, PASSED, witness.name)
+            elif said.status is Status.FAILED:
+                weighed[part] = Weighed(Evidence.BUILDS, said, witness.name)
+            else:
+                earlier = weighed[part].outcome.detail
+                detail = f"{earlier}\nnot {witness.evidence}: {said.reason}".strip()
+                weighed[part] = replace(weighed[part], outcome=unknown(said.reason, detail))
+
+    def _needs_mutants(self, rewrite: Rewrite) -> bool:
+        """Each mutant costs a build and a run of the checks, so they are tried only where they decide."""
+        return required_evidence(rewrite.proposer, self._project.settings.min_evidence) is Evidence.TESTED
+
+
+def _is_by_running(weighed: Weighed) -> bool:
+    """Running code does not reveal undefined behaviour."""
+    return weighed.evidence not in (Evidence.BUILDS, Evidence.IDENTICAL)
+
+
+def _weight(weighed: Weighed) -> tuple[bool, int]:
+    return weighed.outcome.status is not Status.FAILED, weighed.evidence.strength
+
+
+def _under(configuration: Configuration, outcome: Outcome) -> Outcome:
+    if configuration == USUAL or outcome.status is Status.PASSED:
+        return outcome
+    return replace(outcome, reason=f"with {configuration}, {outcome.reason}")

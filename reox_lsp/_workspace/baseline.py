@@ -32,6 +32,7 @@ class BrokenBaselineError(ReoxError):
             "outside reox, run `reox doctor`.",
             build.detail,
         )
+        self.complaint = build.complaint
         self.paths = {error.path for error in build.errors if error.path}
 
 
@@ -179,6 +180,7 @@ def _file(project: Project, snapshot: Snapshot, cache: Path) -> Path:
         version("reox-lsp"),
         snapshot.digest,
         project.versions,
+        repr(project.configuration),
         project.settings.model_dump_json(exclude={"min_evidence", "model", "base_url"}),
         # A program may print its own path, which differs between plain copies.
         str(shadow.root),

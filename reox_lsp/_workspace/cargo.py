@@ -9,17 +9,21 @@ from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._workspace import freshness, manifests, process
 from reox_lsp._workspace.builder import Build, Plan, Selection, first_complaint
+from reox_lsp._workspace.configuration import Configuration
 from reox_lsp._workspace.messages import Artifact, read_output
 from reox_lsp._workspace.shadow import Shadow
 
+_EVERY_PACKAGE = ("--workspace",)
 # `cargo fetch` asks rustc about itself, and must not do so through a program that the workspace names.
 _NO_WRAPPERS = {"RUSTC": "rustc", "RUSTC_WRAPPER": "", "RUSTC_WORKSPACE_WRAPPER": ""}
 _NAMES_A_PROGRAM = re.compile(rb"credential-(?:provider|alias|process)|(?:^|[\s.{,])path\s*=")
 
 
 class Cargo:
-    def __init__(self, shadow: Shadow, seconds: float) -> None:
-        self.plan = Plan(scope=("--workspace",))
+    def __init__(self, shadow: Shadow, seconds: float, configuration: Configuration) -> None:
+        package = configuration.package
+        self._scope = ("--package", package, *configuration.flags) if package else _EVERY_PACKAGE
+        self.plan = Plan(self._scope)
         self._shadow = shadow
         self._seconds = seconds
         self._artifacts: tuple[Artifact, ...] = ()
@@ -42,13 +46,13 @@ class Cargo:
             )
 
     async def survey(self, snapshot: Snapshot, *, with_tests: bool) -> Build:
-        self.plan = Plan(scope=("--workspace",))
+        self.plan = Plan(self._scope)
         everything = await self.check(snapshot)
         built = self._artifacts
         if not everything.succeeded:
             main = await self._build(snapshot, ["check", *self.plan.scope])
             declared = manifests.table_at(manifests.read_manifest(snapshot.root), "workspace")
-            if not main.succeeded and "default-members" in declared:
+            if not main.succeeded and "default-members" in declared and self._scope == _EVERY_PACKAGE:
                 self.plan = Plan()
                 main = await self._build(snapshot, ["check"])
             if not main.succeeded:

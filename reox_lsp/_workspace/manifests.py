@@ -86,6 +86,11 @@ def patched_paths(table: Table, base: Path) -> list[Path]:
     return [path for found in [*tables, table_at(table, "replace")] for path in _paths_in(found, base)]
 
 
+def optional_dependencies(manifest: Table) -> set[str]:
+    tables = _dependency_tables(manifest)
+    return {name for table in tables for name in table if table_at(table, name).get("optional")}
+
+
 def dialect_of(package: Path) -> Dialect:
     edition = str(_package_key(package, "edition"))
     limits = [
@@ -127,14 +132,18 @@ def _channel(package: Path) -> str:
 def _path_dependencies(package: Path) -> Iterator[Path]:
     manifest = read_manifest(package)
     yield from patched_paths(manifest, package)
-    holders = [manifest, *(table_at(manifest, "target", name) for name in table_at(manifest, "target"))]
-    for table in (table_at(holder, name) for holder in holders for name in _DEPENDENCY_TABLES):
+    for table in _dependency_tables(manifest):
         yield from _paths_in(table, package)
         inherited = [name for name in table if table_at(table, name).get("workspace")]
         if inherited:
             root = workspace_root(package)
             shared = table_at(read_manifest(root), "workspace", "dependencies")
             yield from _paths_in({name: shared.get(name) for name in inherited}, root)
+
+
+def _dependency_tables(manifest: Table) -> list[Table]:
+    holders = [manifest, *(table_at(manifest, "target", name) for name in table_at(manifest, "target"))]
+    return [table_at(holder, name) for holder in holders for name in _DEPENDENCY_TABLES]
 
 
 def _paths_in(dependencies: Table, base: Path) -> list[Path]:

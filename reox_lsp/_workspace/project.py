@@ -12,12 +12,13 @@ from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._workspace import process
 from reox_lsp._workspace.builder import Build, Builder, Plan, Selection, first_complaint
 from reox_lsp._workspace.cargo import Cargo
+from reox_lsp._workspace.configuration import USUAL, Configuration
 from reox_lsp._workspace.discovery import Kind, Workspace
 from reox_lsp._workspace.libtest import Check, read_results
 from reox_lsp._workspace.process import Finished
 from reox_lsp._workspace.run_check import Ran, run_program
 from reox_lsp._workspace.rustc import Rustc, edition_of
-from reox_lsp._workspace.settings import Settings
+from reox_lsp._workspace.settings import RunSettings, Settings
 from reox_lsp._workspace.shadow import Shadow
 
 _QUICK_SECONDS = 60
@@ -56,13 +57,21 @@ def require_rust(workspace: Workspace) -> None:
 
 
 class Project:
-    def __init__(self, workspace: Workspace, settings: Settings, shadow: Shadow, snapshot: Snapshot) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        settings: Settings,
+        shadow: Shadow,
+        snapshot: Snapshot,
+        configuration: Configuration = USUAL,
+    ) -> None:
         self.workspace = workspace
         self.settings = settings
         self.shadow = shadow
+        self.configuration = configuration
         self.has_clippy = False
         self.versions = ""
-        self._builder: Builder = Cargo(shadow, settings.build.timeout)
+        self._builder: Builder = Cargo(shadow, settings.build.timeout, configuration)
         if workspace.entry is not None:
             edition = edition_of(snapshot.texts.get(workspace.entry, b""), settings.edition)
             self._builder = Rustc(shadow, settings.build.timeout, workspace.entry, edition)
@@ -75,6 +84,14 @@ class Project:
     @plan.setter
     def plan(self, plan: Plan) -> None:
         self._builder.plan = plan
+
+    def under(self, configuration: Configuration, snapshot: Snapshot) -> "Project":
+        """In the same shadow. Configured commands know nothing of it, so cargo's tests stand in."""
+        test = self.settings.test.model_copy(update={"command": None})
+        settings = self.settings.model_copy(update={"test": test, "run": RunSettings()})
+        project = Project(self.workspace, settings, self.shadow, snapshot, configuration)
+        project.versions = self.versions
+        return project
 
     async def prepare(self, snapshot: Snapshot) -> None:
         """Checks the tools, and downloads the dependencies."""

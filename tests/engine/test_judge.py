@@ -5,13 +5,14 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reox_lsp._domain import gate
 from reox_lsp._domain.edits import Edit
+from reox_lsp._domain.gate import Report, Weighed
 from reox_lsp._domain.rewrite import FileEdits, Proposer, Rewrite
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._domain.trial import Trial
-from reox_lsp._domain.verdicts import PASSED, Evidence, failed, unknown
+from reox_lsp._domain.verdicts import PASSED, Evidence, failed
 from reox_lsp._engine.judge import Judge
+from reox_lsp._gates.changes import changes_of
 
 LIB = Path("/crate/lib.rs")
 SIZE = 16
@@ -31,28 +32,38 @@ def numbers(trial):
 
 
 class Checker:
-    """A gate and a witness in one, each answering by a function of the rewrites' numbers."""
+    """A gate that answers by a function of the rewrites' numbers."""
 
-    name, evidence = "test", Evidence.REACHED
+    name = "test"
 
-    def __init__(self, fails, is_reached):
-        self.fails, self.is_reached, self.seen = fails, is_reached, []
+    def __init__(self, fails):
+        self.fails, self.seen = fails, []
 
     async def check(self, trial):
         self.seen.append(numbers(trial))
-        return gate.Report(failed("no") if self.fails(numbers(trial)) else PASSED)
+        return Report(failed("no") if self.fails(numbers(trial)) else PASSED)
 
-    async def testify(self, trial, changes):
-        reached = {change: self.is_reached(int(change.rewrite.rule), numbers(trial)) for change in changes}
-        return gate.Testimony({change: PASSED if reached[change] else unknown("no") for change in changes})
+
+class Scales:
+    name = "evidence"
+
+    def __init__(self, is_reached):
+        self.is_reached = is_reached
+
+    async def check(self, trial):
+        reached = {
+            change: self.is_reached(int(change.rewrite.rule), numbers(trial)) for change in changes_of(trial)
+        }
+        levels = {change: Evidence.REACHED if reached[change] else Evidence.BUILDS for change in reached}
+        return Report(PASSED, weighed={change: Weighed(level) for change, level in levels.items()})
 
 
 async def judged(fails=lambda _: False, is_reached=lambda *_: True):
     async def make_trial(rewrites):
         return Trial(BASE, rewrites)
 
-    checker = Checker(fails, is_reached)
-    judgement = await Judge(make_trial, [checker], [checker], None, lambda _: None).judge(REWRITES)
+    checker = Checker(fails)
+    judgement = await Judge(make_trial, [checker, Scales(is_reached)], None, lambda _: None).judge(REWRITES)
     verdicts = {int(ruling.rewrite.rule): ruling.verdict for ruling in judgement.rulings}
     verified = {number for number, verdict in verdicts.items() if verdict == "verified"}
     assert verified == (numbers(judgement.verified) if judgement.verified else set())

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from reox_lsp._domain.edits import Span, hull
+from reox_lsp._domain.edits import Span
 from reox_lsp._domain.gate import Change, Testimony
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._domain.trial import Trial
 from reox_lsp._domain.verdicts import PASSED, Evidence, Outcome, failed, unknown
 from reox_lsp._gates.reach.observer import Observation, Observer, Probe
-from reox_lsp._gates.reach.sites import UnobservableError, configured_statements, sites_for
+from reox_lsp._gates.reach.sites import UnobservableError, sites_for
 from reox_lsp._syntax.source import parse
 
 _MACRO_DEFINITION = re.compile(rb"\bmacro_rules\s*!\s*(?:r#)?(\w+)")
@@ -85,9 +85,8 @@ def _probes(
     path: Path, text: bytes, spans: Sequence[Span], is_standard: Callable[[str], bool]
 ) -> dict[Probe, Span]:
     source = parse(text)
-    configured = list(configured_statements(source, hull(spans))) if spans else []
     found: dict[Probe, Span] = {}
-    for span in [*spans, *configured]:
+    for span in spans:
         for site in sites_for(source, span, is_standard):
             found.setdefault((path, site), span)
     return found

@@ -1,0 +1,107 @@
+"""Which changes can bear on what existing code does. The others need no evidence."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from reox_lsp._domain.gate import Change
+from reox_lsp._domain.trial import Trial
+from reox_lsp._semantics.modules import FilesOfTests
+from reox_lsp._syntax.items import Item, items_of
+from reox_lsp._syntax.nodes import attributes, name_of
+from reox_lsp._syntax.source import Source, parse
+from reox_lsp._syntax.testing import spans_of_tests
+
+_NAME = re.compile(rb"[A-Za-z_\x80-\xff][\w\x80-\xff]*")
+_PROSE = re.compile(r".*\.(?:md|rst|adoc)|(?:LICEN[SC]E|COPYING|AUTHORS|CHANGELOG).*|\.gitignore|reox\.toml")
+_PLAIN_ATTRIBUTE = re.compile(r"(?:derive|inline|must_use|cold|doc|repr|non_exhaustive|deprecated|cfg)\b")
+_NAMED_ITEMS = frozenset(
+    {
+        "function_item",
+        "const_item",
+        "static_item",
+        "struct_item",
+        "enum_item",
+        "type_item",
+        "trait_item",
+        "mod_item",
+    }
+)
+
+
+def bearing_changes(trial: Trial, changes: Sequence[Change]) -> list[Change]:
+    """Leaves out added tests, prose that no source names, and added items that nothing else uses."""
+    tests = FilesOfTests(trial.result.sources())
+    kept = [change for change in changes if not _is_aside(trial, change, tests)]
+    additions = {change: owner for change in kept if (owner := _added_owner(trial, change))}
+    if not additions:
+        return kept
+    used = {word for text in trial.base.sources().values() for word in _NAME.findall(text)}
+    waiting = dict(additions)
+    counted = [change for change in kept if change not in additions]
+    while True:
+        for change in counted:
+            item = items_of(parse(trial.new_text(change.path))).by_key.get(change.item)
+            used.update(_NAME.findall(item.span.of(trial.new_text(change.path))) if item else ())
+        counted = [change for change, owner in waiting.items() if owner.encode() in used]
+        if not counted:
+            return [change for change in kept if change not in waiting]
+        waiting = {change: owner for change, owner in waiting.items() if owner.encode() not in used}
+
+
+def beyond_evidence(trial: Trial, change: Change) -> str:
+    """Why no witness can speak for this change. Empty when one can."""
+    name = trial.base.name(change.path)
+    if change.path.suffix != ".rs":
+        return f"it changes {name}, and no gate can show that to be harmless"
+    return f"it changes the build script {name}" if _is_build_script(trial, change.path) else ""
+
+
+def _is_aside(trial: Trial, change: Change, tests: FilesOfTests) -> bool:
+    path = change.path
+    if path.suffix != ".rs":
+        is_prose = _PROSE.fullmatch(path.name) or ".github" in Path(trial.base.name(path)).parts
+        sources = [*trial.base.sources().values(), *trial.result.sources().values()]
+        return (
+            bool(is_prose) and path not in tests and not any(path.name.encode() in text for text in sources)
+        )
+    if _is_build_script(trial, path):
+        return False
+    # A file's coming or going shows in its items.
+    if path in tests or not (change.old or change.new):
+        return True
+    old, new = (spans_of_tests(parse(text)) for text in (trial.old_text(path), trial.new_text(path)))
+    is_test = bool(change.new) and all(any(test.contains(span) for test in new) for span in change.new)
+    return is_test and all(any(test.contains(span) for test in old) for span in change.old)
+
+
+def _added_owner(trial: Trial, change: Change) -> str | None:
+    """For an added item, the name without which it cannot take effect."""
+    if change.path.suffix != ".rs" or change.old or _is_build_script(trial, change.path):
+        return None
+    source = parse(trial.new_text(change.path))
+    item = items_of(source).by_key.get(change.item)
+    if item is None or change.item in items_of(parse(trial.old_text(change.path))).by_key:
+        return None
+    return _owner(source, item)
+
+
+def _owner(source: Source, item: Item) -> str | None:
+    if not all(_PLAIN_ATTRIBUTE.match(mark) for mark in attributes(source, item.node)):
+        return None
+    block = item if item.node.type == "impl_item" else item.parent
+    if block is not None and block.node.type == "impl_item":
+        owner, trait = (block.node.child_by_field_name(field) for field in ("type", "trait"))
+        named = _NAME.match(source.of(owner).encode()) if owner else None
+        parameters = block.node.child_by_field_name("type_parameters")
+        is_blanket = named is None or (
+            parameters is not None and named[0] in _NAME.findall(source.of(parameters).encode())
+        )
+        # A trait's impl runs unnamed, wherever its type is.
+        if trait is not None or block is item:
+            return None if is_blanket or named is None else named[0].decode()
+    return name_of(source, item.node) if item.node.type in _NAMED_ITEMS else None
+
+
+def _is_build_script(trial: Trial, path: Path) -> bool:
+    return path.name == "build.rs" and path.with_name("Cargo.toml") in trial.base.hashes

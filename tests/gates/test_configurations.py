@@ -1,0 +1,97 @@
+"""Which configurations a change has to be checked under. Nothing is built here."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from reox_lsp._domain.snapshot import Snapshot
+from reox_lsp._domain.trial import Trial
+from reox_lsp._gates.bearing import bearing_changes
+from reox_lsp._gates.changes import changes_of
+from reox_lsp._gates.configurations import Configurations
+from reox_lsp._proposers.patch_file import rewrite_between
+from reox_lsp._workspace.discovery import Kind, Workspace
+from reox_lsp._workspace.settings import Settings
+from tests.workbench import manifest
+
+FEATURES = '[features]\ndefault = ["std"]\nstd = []\nfast = []\nturbo = ["fast"]'
+USUAL, FAST, BARE = "usual", "default fast std", ""
+
+
+def trial_of(bench, old, new):
+    """Each side is the text of src/lib.rs, or a dict of files."""
+    bench.crate("", {"Cargo.toml": manifest(extra=FEATURES)})
+    sides = [side if isinstance(side, dict) else {"src/lib.rs": side} for side in (old, new)]
+    before, after = ({bench.root / name: text.encode() for name, text in side.items()} for side in sides)
+    base = Snapshot(bench.root, {}, {}).with_texts({bench.root / "Cargo.toml": b"", **before})
+    return Trial(base, [rewrite_between(base, after)])
+
+
+def coverage(bench, lib, old="1", new="2", more=None):
+    trial = trial_of(bench, {**(more or {}), "src/lib.rs": lib}, {"src/lib.rs": lib.replace(old, new, 1)})
+    project = SimpleNamespace(workspace=Workspace(bench.root, Kind.CARGO), settings=Settings())
+    [change] = changes_of(trial)
+    found = Configurations(project, trial).coverage(change)
+    names = {" ".join(each.features) if each.package else USUAL: part for each, part in found.parts.items()}
+    return {name: part is not None for name, part in names.items()}, found.gap
+
+
+@pytest.mark.parametrize(
+    ("lib", "expected"),
+    [
+        ('fn f() -> u8 { 1 } #[cfg(feature = "fast")] fn g() {}', {USUAL: True}),
+        ("#[cfg(unix)] fn f() -> u8 { #[cfg(unix)] g(); 1 }", {USUAL: True}),
+        ('#[cfg_attr(windows, allow(dead_code))] fn f() -> u8 { /* cfg!(windows) */ 1 }', {USUAL: True}),
+        ('#[cfg(feature = "fast")] fn f() -> u8 { 1 }', {FAST: True}),
+        ('#[cfg(not(feature = "std"))] mod m { fn f() -> u8 { 1 } }', {BARE: True}),
+        ('fn f() -> u8 { #[cfg(feature = "fast")] g(); 1 }', {USUAL: True, FAST: True}),
+        ('fn f() { #[cfg(feature = "fast")] g(1); }', {USUAL: False, FAST: True}),
+        ('fn f() -> u8 { if cfg!(feature = "std") { 0 } else { 1 } }', {USUAL: False, BARE: True}),
+        ('fn f() -> u8 { outer!(); 1 } macro_rules! outer { () => { inner!() } } macro_rules! inner { () => { #[cfg(feature = "fast")] g() } }', {USUAL: True, FAST: True}),
+        ('fn f() -> T { 1 } #[cfg(feature = "std")] type T = u64; #[cfg(not(feature = "std"))] type T = u8;', {USUAL: True, BARE: True}),
+        ('fn f() -> u8 { #[cfg(all(feature = "turbo", not(feature = "fast")))] g(); 1 }', {USUAL: True}),
+        ('const N: u8 = 1; #[cfg(feature = "fast")] fn g() -> u8 { N }', {USUAL: True, FAST: True}),
+    ],
+)
+def test_one_configuration_for_each_form_of_the_code(bench, lib, expected):
+    assert coverage(bench, lib) == (expected, "")
+
+
+def test_a_removed_import_is_checked_where_it_may_be_used(bench):
+    lib = 'use std::fmt::Write; #[cfg(feature = "fast")] fn g() {}'
+    assert set(coverage(bench, lib, "use std::fmt::Write;", "")[0]) == {USUAL, FAST}
+
+
+def test_a_module_s_declaration_gates_its_file(bench):
+    more = {"src/main.rs": '#[cfg(feature = "fast")] #[path = "lib.rs"] mod m;'}
+    assert coverage(bench, "fn f() -> u8 { 1 }", more=more) == ({FAST: True}, "")
+
+
+@pytest.mark.parametrize("option", ["windows", 'target_endian = "big"', 'feature = "undeclared"'])
+def test_an_option_that_cannot_be_switched_is_named(bench, option):
+    assert f"`cfg({option})`" in coverage(bench, f"fn f() -> u8 {{ #[cfg({option})] g(); 1 }}")[1]
+
+
+OLD = "pub struct S; pub fn f(s: S) -> u8 { s.size() }"
+
+
+@pytest.mark.parametrize(
+    ("new", "bearing"),
+    [
+        (OLD + " pub fn g() -> u8 { h() } fn h() -> u8 { 1 }", []),
+        (OLD + " #[cfg(test)] mod tests { #[test] fn t() {} }", []),
+        (OLD + " struct T; impl Drop for T { fn drop(&mut self) {} }", []),
+        ("/// Docs.\n" + OLD, []),
+        ({"README.md": "Words.", "tests/new.rs": "#[test] fn t() {}"}, []),
+        (OLD.replace("s.size()", "g()") + " fn g() -> u8 { h() } fn h() -> u8 { 1 }", ["f", "g", "h"]),
+        (OLD + " impl S { fn size(&self) -> u8 { 1 } }", ["S", "S::size"]),
+        (OLD + " impl Drop for S { fn drop(&mut self) {} }", ["<S as Drop>", "<S as Drop>::drop"]),
+        (OLD + " #[no_mangle] extern fn malloc() {}", ["malloc"]),
+        (OLD + " use other::*;", ["(use)"]),
+        ({"tests/data.md": "1"}, [""]),
+        ({"build.rs": "fn main() {}"}, ["", "main"]),
+    ],
+)
+def test_only_changes_that_bear_on_existing_code_need_evidence(bench, new, bearing):
+    trial = trial_of(bench, OLD, new)
+    assert sorted(change.item for change in bearing_changes(trial, changes_of(trial))) == bearing
