@@ -17,7 +17,7 @@ class Import:
     path: tuple[str, ...]
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=256)
 def imports_in(words: Words) -> tuple[Import, ...]:
     found = [each for index in words.places("use") for each in _tree(words, index + 1)]
     for index in words.places("extern"):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from reox_lsp._semantics.outline import Entry
-from reox_lsp._semantics.package import Package
+from reox_lsp._semantics.package import Package, per_item
 from reox_lsp._semantics.pointers import binding_of, receiver_start
 from reox_lsp._semantics.words import Mention, Words, is_name
 
@@ -53,7 +53,6 @@ class Steps:
 
     def __init__(self, package: Package) -> None:
         self._package = package
-        self._own: dict[Entry, list[Step]] = {}
         self._leads: dict[Entry, bool] = {}
 
     def of(self, entry: Entry) -> list[Step]:
@@ -65,7 +64,7 @@ class Steps:
                 break
             found += [
                 Step(step.operation, step.target, step.spelling, (*trail, *step.trail))
-                for step in self._own_steps(current)
+                for step in _own_steps(self._package, current)
             ]
             on_the_way = {current.words, *(words for words, _ in trail)}
             for mention, callee in self._package.callees(current) if len(trail) < _DEEPEST_CALL else ():
@@ -77,21 +76,21 @@ class Steps:
         if entry not in self._leads:
             seen = []
             for each in self._package.reached([entry]):
-                if self._leads.get(each) or self._own_steps(each):
+                if self._leads.get(each) or _own_steps(self._package, each):
                     self._leads[entry] = True
                     return True
                 seen.append(each)
             self._leads.update(dict.fromkeys(seen, False))
         return self._leads[entry]
 
-    def _own_steps(self, entry: Entry) -> list[Step]:
-        if entry not in self._own:
-            self._own[entry] = list(_steps_in(self._package, entry))
-        return self._own[entry]
-
 
 def may_have_steps(text: bytes) -> bool:
     return any(mark in text for mark in (b"volatile", b"tomic", b"asm", b"fence", b"Ordering"))
+
+
+@per_item
+def _own_steps(package: Package, entry: Entry) -> list[Step]:
+    return list(_steps_in(package, entry))
 
 
 def _steps_in(package: Package, entry: Entry) -> Iterator[Step]:

@@ -162,7 +162,7 @@ class Entry:
         return Span(self.span.start + offsets[start][0], self.span.start + offsets[max(start, end - 1)][1])
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=64)
 def outline_of(path: Path, text: bytes, is_test: bool) -> tuple[Entry, ...]:
     """In the order of the text."""
     source = parse(text)

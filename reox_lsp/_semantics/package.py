@@ -4,9 +4,10 @@ Names are looked up without types, so an answer is every item that might be mean
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, wraps
 from pathlib import Path
+from typing import Any, TypeVar, cast
 
 from reox_lsp._semantics.imports import GLOB, imports_in
 from reox_lsp._semantics.outline import Entry, fields_of, fields_open
@@ -14,6 +15,7 @@ from reox_lsp._semantics.words import Mention, is_name, word_set
 
 FullPath = tuple[str, ...]
 _Scope = dict[str, list[FullPath]]
+_Answer = TypeVar("_Answer")
 _INSIDE = ("crate", "self", "super")
 _MOST_ALIASES = 16
 # On a receiver of unknown type, such a name is far more likely to be the standard library's.
@@ -34,6 +36,7 @@ class Package:
         self._scopes: dict[tuple[Path, Entry | None], _Scope] = defaultdict(lambda: defaultdict(list))
         self._anywhere: _Scope = defaultdict(list)
         self._callees: dict[Entry, list[tuple[Mention, Entry]]] = {}
+        self.memory: dict[tuple[object, Entry], Any] = {}
         for entry in self.entries:
             if entry.name and not entry.is_test:
                 self._named[entry.name].append(entry)
@@ -135,6 +138,18 @@ class Package:
         return list(dict.fromkeys(near if near and len(mention.path) == 1 else found))
 
 
+def per_item(question: Callable[[Package, Entry], _Answer]) -> Callable[[Package, Entry], _Answer]:
+    """Keeps each answer for as long as the package lives."""
+
+    @wraps(question)
+    def ask(package: Package, entry: Entry) -> _Answer:
+        if (question, entry) not in package.memory:
+            package.memory[question, entry] = question(package, entry)
+        return cast("_Answer", package.memory[question, entry])
+
+    return ask
+
+
 def _aliases(entry: Entry) -> Iterator[tuple[str, FullPath]]:
     if entry.kind == "use":
         yield from ((each.name, each.path) for each in imports_in(entry.words) if each.path)
@@ -159,8 +174,10 @@ def _has_type(entry: Entry, method: Mention, owner: str) -> bool:
 def _is_passed_function(entry: Entry, mention: Mention) -> bool:
     """Whether a bare name stands alone as a value, and no variable of that name is in sight."""
     words = entry.words
-    return words[mention.end] in (")", ",", ";") and not any(
-        words[index - 1] in ("let", "mut", "for", "|", "ref")
+    if mention.name in words.declarations or words[mention.end] not in (")", ",", ";"):
+        return False
+    return not any(
+        words[index - 1] in ("mut", "|", "ref")
         or words[index + 1] in (":", "|", ".", "=")
         or words[index + 2] in ("=>", "=", "in")
         for index in words.places(mention.name)

@@ -12,6 +12,9 @@ _MAKE_POINTER = word_set(
     """as_ptr as_mut_ptr into_raw null null_mut addr_of addr_of_mut from_ref from_mut slice_from_raw_parts
     slice_from_raw_parts_mut malloc calloc realloc"""
 )
+_MAKE_REFERENCE = word_set(
+    "get_unchecked get_unchecked_mut borrow borrow_mut from_raw_parts from_raw_parts_mut"
+)
 _CASTS = frozenset({"cast", "cast_mut", "cast_const"})
 _STEPS = frozenset({"offset", "byte_add", "byte_sub", "byte_offset", "wrapping_offset"})
 _ARITHMETIC = frozenset({"add", "sub", "wrapping_add", "wrapping_sub"})
@@ -60,6 +63,8 @@ def value_of(package: Package, entry: Entry, start: int, end: int) -> Value:
             results = (each.result for each in package.named(words[name], "fn"))
             if words[name] in _MAKE_POINTER:
                 depth = None if derefs else 1
+            elif words[name] in _MAKE_REFERENCE:
+                depth = 0
             elif words[name - 1] != "." or words[name - 2] == "self":
                 depth = _agreed(package, results)
         elif words[last - 1] == "." and last > start:
@@ -99,15 +104,11 @@ def pointer_depth(package: Package, spelled: Sequence[str]) -> int:
 
 def binding_of(words: Words, use: int) -> tuple[tuple[str, ...], tuple[int, int] | None] | None:
     """The declared type and the value of the `let` that a name means. Both are empty for a loop's."""
-    visible = {-1, *words.holders(use)}
-    for index in reversed(words.places(words[use])):
-        keyword = index - 1
-        while words[keyword] in ("mut", "ref"):
-            keyword -= 1
-        if index >= use or words.holder[index] not in visible:
+    for keyword, index in reversed(words.declarations.get(words[use], ())):
+        holder = words.holder[index]
+        if index >= use or (holder >= 0 and words.partner[holder] < use):
             continue
-        end = words.find((";",), index)
-        if words[keyword] in ("let", "const") and words[keyword - 1] != "*" and end < use:
+        if words[keyword] != "for" and (end := words.find((";",), index)) < use:
             if "ref" in words.all[keyword:index]:
                 return ("&",), None
             equals = words.find(("=",), index, end)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from reox_lsp._semantics.namespaces import Module, Namespaces
-from reox_lsp._semantics.outline import TYPES, Entry
+from reox_lsp._semantics.outline import TYPES, Entry, fields_open
 from reox_lsp._semantics.words import angle_end, is_name, split_type
 
 Spelling = list[str]
@@ -73,6 +73,7 @@ class Speller:
             " ".join(self.type([*parts[0], ":", *bound]))
             for parts in (split_type(clause, ":") for clause in clauses)
             for bound in split_type([word for part in parts[1:] for word in part], "+")
+            if not _is_inferred(entry, parts[0], bound)
         }
         return [*names, *sorted(bounds)]
 
@@ -181,6 +182,14 @@ def _generics(entry: Entry) -> list[Spelling]:
     if header[opener : opener + 1] != ("<",):
         return []
     return split_type(header[opener + 1 : angle_end(header, opener) - 1], ",")
+
+
+def _is_inferred(entry: Entry, subject: Spelling, bound: Spelling) -> bool:
+    """A field of the type `&'a T` already says that `T: 'a`."""
+    if entry.kind not in ("struct", "enum", "union") or bound[0][0] != "'" or bound == ["'static"]:
+        return False
+    fields = split_type(entry.words.all[(fields_open(entry) or 0) + 1 :], ",")
+    return any(bound[0] in field and subject[0] in field for field in fields)
 
 
 def _parameter_name(parameter: Spelling) -> str:

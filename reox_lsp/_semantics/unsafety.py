@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from reox_lsp._semantics.outline import Entry
-from reox_lsp._semantics.package import Package
+from reox_lsp._semantics.package import Package, per_item
 from reox_lsp._semantics.pointers import Value, operand_end, receiver_start, value_of
 from reox_lsp._semantics.words import Mention, Words, word_set
 
@@ -56,6 +56,7 @@ _BORROWING = word_set(
 )
 
 
+@per_item
 def unsafe_operations(package: Package, entry: Entry) -> list[Operation]:
     words = entry.words
     if "unsafe" not in words.vocabulary and entry.kind != "macro":

@@ -77,10 +77,27 @@ class Words:
     def vocabulary(self) -> frozenset[str]:
         return frozenset(self.all)
 
-    def places(self, word: str) -> list[int]:
-        return (
-            [index for index, each in enumerate(self.all) if each == word] if word in self.vocabulary else []
-        )
+    def places(self, word: str) -> Sequence[int]:
+        return self._places.get(word, ())
+
+    @cached_property
+    def _places(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for index, word in enumerate(self.all):
+            found.setdefault(word, []).append(index)
+        return found
+
+    @cached_property
+    def declarations(self) -> dict[str, list[tuple[int, int]]]:
+        """For each name after a `let`, `const` or `for`, the places of that keyword and of the name."""
+        found: dict[str, list[tuple[int, int]]] = {}
+        for keyword in sorted(index for word in ("let", "const", "for") for index in self.places(word)):
+            name = keyword + 1
+            while self[name] in ("mut", "ref"):
+                name += 1
+            if self[keyword - 1] not in ("*", "raw") or self[keyword] != "const":
+                found.setdefault(self[name], []).append((keyword, name))
+        return found
 
     def level(self, start: int, end: int | None = None) -> Iterator[int]:
         """The words from `start` to the end of its brackets. A group in between is its first word."""
@@ -137,7 +154,7 @@ class Words:
         return found
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=1024)
 def words_of(text: bytes) -> Words:
     return Words(text)
 

@@ -82,7 +82,7 @@ def _block_after(entry: Entry, span: Span) -> str:
     return "unsafe"
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=64)
 def _lines(text: bytes) -> list[_Line]:
     """A line with no letter or digit, such as a rule of dashes, says nothing."""
     found: list[_Line] = []

@@ -131,7 +131,7 @@ def comparisons_of(trial: Trial, *, allows_additions: bool) -> list[Comparison]:
     return [Comparison(trial, folder, paths, allows_additions) for folder, paths in by_package.items()]
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=4)
 def _package_of(snapshot: Snapshot, folder: Path | None) -> tuple[Package, FilesOfTests]:
     """Every trial of a round has the same base."""
     sources = snapshot.sources()

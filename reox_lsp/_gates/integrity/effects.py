@@ -1,13 +1,12 @@
 """A rewrite gives no function a kind of outside effect that it did not have, and adds no exit."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
 from reox_lsp._gates.integrity.comparison import Comparison, Group
 from reox_lsp._gates.integrity.offence import Offence, in_new
 from reox_lsp._semantics.effects import EXIT, direct_effects
 from reox_lsp._semantics.outline import Entry
-from reox_lsp._semantics.package import Package
+from reox_lsp._semantics.package import Package, per_item
 from reox_lsp._semantics.words import Mention
 
 
@@ -57,7 +56,7 @@ def _kinds_reached(package: Package, entries: Iterable[Entry]) -> set[str]:
     return {kind for entry in package.reached(entries) for kind, _ in _effects(package, entry)}
 
 
-@lru_cache(maxsize=4096)
+@per_item
 def _effects(package: Package, entry: Entry) -> list[tuple[str, Mention]]:
     return list(direct_effects(package, entry))
 

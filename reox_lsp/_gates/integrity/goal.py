@@ -10,6 +10,7 @@ from reox_lsp._domain.trial import Trial
 from reox_lsp._gates.integrity.comparison import Comparison
 from reox_lsp._gates.integrity.offence import Offence
 from reox_lsp._semantics.outline import TYPES, Entry
+from reox_lsp._semantics.package import Package
 from reox_lsp._semantics.words import words_of
 
 _IMPORT_STARTS = (("use",), ("pub", "use"), ("extern", "crate"))
@@ -38,6 +39,7 @@ class _Index:
 
 def edits_outside_goals(trial: Trial, comparisons: Sequence[Comparison]) -> Iterator[Offence]:
     indexes = {path: _Index(each.old.files.get(path, ())) for each in comparisons for path in each.paths}
+    packages = {path: each.old for each in comparisons for path in each.paths}
     for rewrite in (each for each in trial.rewrites if each.proposer is not Proposer.PATCH):
         goals = indexes[rewrite.path].around(rewrite.span) if rewrite.path in indexes else []
         for file in rewrite.files:
@@ -52,7 +54,11 @@ def edits_outside_goals(trial: Trial, comparisons: Sequence[Comparison]) -> Iter
                 if _is_in_comment(edit, trial.old_text(file.path)):
                     continue
                 touched = indexes[file.path].at(edit.span)
-                strays = [entry.label for entry in touched if not _belongs(entry, goals, rewrite)]
+                strays = [
+                    entry.label
+                    for entry in touched
+                    if not _belongs(entry, goals, rewrite, packages[file.path])
+                ]
                 if strays or (not touched and not _may_insert(edit, indexes[file.path], goals)):
                     place = strays[0] if strays else name
                     yield Offence(f"it edits {place}, which is outside its goal", rewrite=rewrite)
@@ -69,10 +75,13 @@ def _is_in_comment(edit: Edit, text: bytes) -> bool:
     return before.startswith((b"//", b"/*", b"* ")) and b"\n" not in edit.text + edit.span.of(text)
 
 
-def _belongs(entry: Entry, goals: Sequence[Entry], rewrite: Rewrite) -> bool:
+def _belongs(entry: Entry, goals: Sequence[Entry], rewrite: Rewrite, package: Package) -> bool:
     if entry.kind == "use" or any(
         entry.path == goal.path and goal.span.contains(entry.span) for goal in goals
     ):
+        return True
+    # A lint about an expansion points at the use of the macro, and mends the macro.
+    if entry.kind == "macro" and entry in package.reached(goals):
         return True
     # A derive on the type can take the place of an impl.
     if entry.kind in TYPES and any(goal.kind == "impl" and goal.owner == entry.name for goal in goals):
@@ -90,14 +99,14 @@ def _signature(goal: Entry) -> Span:
 
 
 def _may_insert(edit: Edit, index: _Index, goals: Sequence[Entry]) -> bool:
-    """Between items there may be new imports, layout, and attributes for the goal."""
+    """Between items there may be new imports, layout, and attributes or modifiers for the goal."""
     words = words_of(edit.text)
     start = 0
     while any(words.all[start : start + len(lead)] == lead for lead in _IMPORT_STARTS):
         start = words.find((";",), start) + 1
     if start >= len(words):
         return True
-    is_attribute = all(words[each] in ("#", "[") for each in words.level(start))
+    is_attribute = all(words[each] in ("#", "[", "const", "unsafe", "async") for each in words.level(start))
     return is_attribute and any(
         entry in goals or any(goal.kind == "impl" and goal.owner == entry.name for goal in goals)
         for entry in index.around(edit.span)

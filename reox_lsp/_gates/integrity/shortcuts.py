@@ -8,7 +8,7 @@ from reox_lsp._domain.edits import Span
 from reox_lsp._gates.integrity.comparison import Comparison
 from reox_lsp._gates.integrity.offence import Offence, in_new
 from reox_lsp._semantics.outline import Entry
-from reox_lsp._semantics.package import Package
+from reox_lsp._semantics.package import Package, per_item
 from reox_lsp._semantics.words import Mention, is_name
 
 _UNFINISHED = ("todo", "unimplemented")
@@ -30,8 +30,8 @@ class _Shortcut:
 
 def added_shortcuts(comparison: Comparison) -> Iterator[Offence]:
     for group in comparison.groups:
-        old = {entry: list(_shortcuts(comparison.old, entry)) for entry in group.old}
-        new = {entry: list(_shortcuts(comparison.new, entry)) for entry in group.new}
+        old = {entry: _shortcuts(comparison.old, entry) for entry in group.old}
+        new = {entry: _shortcuts(comparison.new, entry) for entry in group.new}
         before, after = (
             Counter(each.kind for found in side.values() for each in found) for side in (old, new)
         )
@@ -67,10 +67,17 @@ def _is_stub(entry: Entry) -> bool:
     return words[entry.body + 1] in _UNFINISHED and words[entry.body + 2] == "!"
 
 
-def _shortcuts(package: Package, entry: Entry) -> Iterator[_Shortcut]:
+@per_item
+def _shortcuts(package: Package, entry: Entry) -> list[_Shortcut]:
+    return list(_shortcuts_in(package, entry))
+
+
+def _shortcuts_in(package: Package, entry: Entry) -> Iterator[_Shortcut]:
     words = entry.words
     for mention in words.mentions:
         if mention.is_method:
+            continue
+        if mention.call is None and mention.name not in _HOOKS and mention.name not in _UNFINISHED:
             continue
         span = entry.span_of(mention.start, mention.end)
         if mention.is_macro:
@@ -114,7 +121,7 @@ def _in_attribute(entry: Entry, mention: Mention) -> Iterator[tuple[str, str]]:
     elif mention.name in _SILENCERS:
         for lint in ("".join(words.all[start:end]) for start, end in words.arguments(mention.call)):
             if not lint.startswith("reason="):
-                yield f"allow {lint}", f"{mention.name}({lint})"
+                yield f"allow {lint.removeprefix('clippy::')}", f"{mention.name}({lint})"
 
 
 def _conditions(entry: Entry, mention: Mention) -> Iterator[tuple[str, str]]:

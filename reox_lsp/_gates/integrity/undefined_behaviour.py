@@ -4,16 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from pathlib import Path
 
 from reox_lsp._domain.edits import Span
 from reox_lsp._domain.gate import Change
 from reox_lsp._domain.trial import Trial
 from reox_lsp._gates.integrity.comparison import Comparison, comparisons_of
-from reox_lsp._gates.integrity.unsafety import operations_of
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._semantics.pointers import binding_of
-from reox_lsp._semantics.unsafety import DEREFERENCE, Operation, Risk
-from reox_lsp._semantics.words import is_name
+from reox_lsp._semantics.unsafety import DEREFERENCE, Operation, Risk, unsafe_operations
+from reox_lsp._semantics.words import Words, is_name
 
 _INTEGER = re.compile(r"[iu](?:\d+|size)|c_u?(?:int|long|short|char|longlong)|size_t")
 _SUFFIX = re.compile(r"(?<=[\da-fA-F])_?[iu](?:\d+|size)$")
@@ -41,14 +41,14 @@ def new_reference_from_pointer(trial: Trial, change: Change) -> str | None:
         ):
             continue
         written = set(change.new)
-        for operation in operations_of(comparison.new, new):
+        for operation in unsafe_operations(comparison.new, new):
             # Written anew in another place, a reference may live longer or overlap another.
             if operation.risk is Risk.REFERENCE and new.span_of(operation.at, operation.at) in written:
                 return _reason(new, operation)
         for operation in _unheard_of(comparison, new):
-            span = new.span_of(operation.start, operation.end)
-            others = set(trial.rewrites_at(change.path, span, new=True)) - {change.rewrite}
-            if not others or any(span.touches(each) for each in change.new):
+            spans = [new.span_of(*source) for source in _sources(new, operation)]
+            nearby = {each for span in spans for each in trial.rewrites_at(change.path, span, new=True)}
+            if nearby <= {change.rewrite} or any(span.touches(each) for span in spans for each in change.new):
                 return _reason(new, operation)
         for pointee, span in _new_pointees(comparison, new):
             if any(span.touches(each) for each in change.new):
@@ -69,18 +69,18 @@ def _reason(entry: Entry, operation: Operation) -> str:
     return f"running cannot vouch for a new reference from a raw pointer in {entry.label}: {way}"
 
 
-@lru_cache(maxsize=8)
-def _by_key(comparison: Comparison) -> dict[tuple[object, str], Entry]:
+@lru_cache(maxsize=4)
+def _by_key(comparison: Comparison) -> dict[tuple[Path, str], Entry]:
     files = comparison.new.files
     return {(path, entry.key): entry for path in comparison.paths for entry in files.get(path, ())}
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4)
 def _unheard_of(comparison: Comparison, new: Entry) -> list[Operation]:
     """The operations of `new` that the item did not have in that form."""
     old = _predecessor(comparison, new)
-    before = operations_of(comparison.old, old) if old else []
-    after = operations_of(comparison.new, new)
+    before = unsafe_operations(comparison.old, old) if old else []
+    after = unsafe_operations(comparison.new, new)
     had = Counter(each.name for each in before)
     has = Counter(each.name for each in after if each.is_certain)
     forms = Counter(_form(old, each) for each in before if old and each.risk in _STRICT)
@@ -105,29 +105,42 @@ def _form(entry: Entry, operation: Operation) -> tuple[str, ...]:
     return (operation.name, operation.risk.name, *_essentials(entry, operation))
 
 
+def _sources(entry: Entry, operation: Operation) -> list[tuple[int, int]]:
+    """The words of an operation, then those of the values of its variables."""
+    words, found = entry.words, [(operation.start, operation.end)]
+    for start, end in found:
+        for index in range(start, end):
+            if len(found) <= _MOST_VARIABLES and (value := _value_of(words, index)):
+                found.append(value)
+    return found
+
+
+def _value_of(words: Words, index: int) -> tuple[int, int] | None:
+    binding = binding_of(words, index) if is_name(words[index]) and words[index - 1] != "." else None
+    return binding[1] if binding else None
+
+
 def _essentials(entry: Entry, operation: Operation) -> Iterator[str]:
-    """Its words, with the values of its variables. Running does show what a cast between integers does."""
-    words, pending = entry.words, [(operation.start, operation.end)]
-    for index, end in pending:
+    """Without parentheses, paths and casts between integers, whose effects running does show."""
+    words = entry.words
+    for index, end in _sources(entry, operation):
         while index < end:
             word, last = words[index], index + 1
             while word == "as" and words[last + 1] == "::":
                 last += 2
-            binding = binding_of(words, index) if is_name(word) and words[index - 1] != "." else None
             if word == "as" and _INTEGER.fullmatch(words[last]):
                 index = last
-            elif binding and binding[1] and len(pending) <= _MOST_VARIABLES:
-                pending.append(binding[1])
+            elif _value_of(words, index):
                 yield "variable"
             elif word not in ("(", ")", ",", "::") and words[index + 1] != "::":
                 yield _SUFFIX.sub("", word) if word[0].isdigit() else "add" if word == "offset" else word
             index += 1
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4)
 def _new_pointees(comparison: Comparison, new: Entry) -> list[tuple[str, Span]]:
     """A wider type than before may be misaligned, or reach past the end."""
-    operations = operations_of(comparison.new, new)
+    operations = unsafe_operations(comparison.new, new)
     if all("unaligned" in each.name for each in operations):
         return []
     old = _predecessor(comparison, new)
@@ -149,7 +162,7 @@ def _pointees(entry: Entry) -> Iterator[tuple[str, Span]]:
 
 def _has_opaque_block(comparison: Comparison, entry: Entry, change: Change) -> bool:
     """Such as a call of another crate's unsafe function."""
-    words, operations = entry.words, operations_of(comparison.new, entry)
+    words, operations = entry.words, unsafe_operations(comparison.new, entry)
     for opener in (index + 1 for index in words.places("unsafe") if words[index + 1] == "{"):
         span = entry.span_of(opener - 1, words.partner[opener] + 1)
         is_known = any(opener < each.at < words.partner[opener] for each in operations)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from reox_lsp._gates.integrity.comparison import Comparison, Group
 from reox_lsp._gates.integrity.offence import Offence, in_new
@@ -23,19 +22,18 @@ def added_unsafety(comparison: Comparison) -> Iterator[Offence]:
             yield from _more_operations(comparison, group)
 
 
-@lru_cache(maxsize=4096)
-def operations_of(package: Package, entry: Entry) -> list[Operation]:
-    return unsafe_operations(package, entry)
-
-
 def _more_operations(comparison: Comparison, group: Group) -> Iterator[Offence]:
     """What may be unsafe counts before, and what surely is counts after, so a clearer type costs nothing."""
     before = _expanded(comparison.old, [old for old, _ in group.pairs], group.removed)
     after = _expanded(comparison.new, [new for _, new in group.pairs], group.added)
+    doubtful = sum(not operation.is_certain for _, operation in after)
+    still_doubtful = min(doubtful, sum(not operation.is_certain for _, operation in before))
     after = [(entry, operation) for entry, operation in after if operation.is_certain]
     excused = sum(_wrapper_allowance(comparison, old, new) for old, new in group.pairs)
-    if len(after) - excused > len(before):
-        extra = Counter(each.name for _, each in after) - Counter(each.name for _, each in before)
+    if len(after) - excused > len(before) - still_doubtful:
+        extra = Counter(each.name for _, each in after) - Counter(
+            each.name for _, each in before if each.is_certain
+        )
         for entry, operation in after:
             if operation.name in extra:
                 reason = f"it adds an unsafe operation in {entry.label}: {operation.name}"
@@ -64,7 +62,7 @@ def _expanded(package: Package, lasting: Sequence[Entry], helpers: Sequence[Entr
                 calls = {
                     mention.start: callee for mention, callee in package.callees(entry) if callee in inlined
                 }
-                own = [each for each in operations_of(package, entry) if each.at not in calls]
+                own = [each for each in unsafe_operations(package, entry) if each.at not in calls]
                 found += [(entry, each) for each in own] * min(times, 64)
                 for callee in calls.values():
                     if callee not in seen or entry not in package.reached([callee]):
@@ -80,7 +78,7 @@ def _wrapper_allowance(comparison: Comparison, old: Entry, new: Entry) -> int:
     is_c = "extern" in new.modifiers and "extern" in old.modifiers
     if not is_c or not any(c.kind == "fn" and not c.is_unsafe for _, c in package.callees(new)):
         return 0
-    operations = operations_of(package, new)
+    operations = unsafe_operations(package, new)
     pointers = [spelled for _, spelled in new.parameters if pointer_depth(package, spelled)]
     is_thin = len(operations) <= len(pointers) and all(
         each.parameter and each.risk in (Risk.REFERENCE, Risk.ACCESS) for each in operations
@@ -91,9 +89,13 @@ def _wrapper_allowance(comparison: Comparison, old: Entry, new: Entry) -> int:
 def _unsound_signature(comparison: Comparison, old: Entry | None, new: Entry) -> Iterator[Offence]:
     if new.kind != "fn" or new.is_unsafe:
         return
-    operations = operations_of(comparison.new, new)
+    operations = unsafe_operations(comparison.new, new)
     was_safe = old is not None and not old.is_unsafe
-    if was_safe and old is not None and any(each.parameter for each in operations_of(comparison.old, old)):
+    if (
+        was_safe
+        and old is not None
+        and any(each.parameter for each in unsafe_operations(comparison.old, old))
+    ):
         return  # The fault was there before.
     for operation in (each for each in operations if each.parameter and each.is_certain):
         reason = (
@@ -104,7 +106,7 @@ def _unsound_signature(comparison: Comparison, old: Entry | None, new: Entry) ->
         return
     if operations or "unsafe" in new.words.all[new.body :]:
         yield in_new(f"it drops `unsafe` from {new.label}, which still has unsafe operations", new)
-    elif not operations_of(comparison.old, old) and _guards_invariant(comparison, new):
+    elif not unsafe_operations(comparison.old, old) and _guards_invariant(comparison, new):
         yield in_new(f"it drops `unsafe` from {new.label}, which sets state that unsafe code relies on", new)
 
 
@@ -115,7 +117,7 @@ def _guards_invariant(comparison: Comparison, entry: Entry) -> bool:
     writes = any(words[index] in ("=", "+=", "-=") and words[index - 2] == "." for index in body)
     builds = any(words[index] in ("Self", entry.owner) and words[index + 1] in ("{", "(") for index in body)
     return (writes or builds) and any(
-        "unsafe" in other.words.vocabulary and operations_of(comparison.new, other)
+        "unsafe" in other.words.vocabulary and unsafe_operations(comparison.new, other)
         for other in comparison.new.files[entry.path]
         if not other.is_test
     )

@@ -46,6 +46,7 @@ def rewrite(base, about, *replacements, proposer=Proposer.CLIPPY):
         ("return", [TIDY, ("use std::mem;\n", "")], None),
         ("return", [TIDY, ("fn caller", "use std::ptr;\nfn caller")], None),
         ("return", [("fn goal", "#[inline]\nfn goal")], None),
+        ("return", [("fn goal", "const fn goal")], None),
         ("About", [("the goal", "the `goal`")], None),
         ("&Vec<u8>", [("&Vec<u8>", "&[u8]"), ("&vec![2]", "&[2]")], None),
         (IMPL, [(IMPL, ""), ("struct Config", "#[derive(Default)]\nstruct Config")], None),
@@ -66,6 +67,11 @@ def test_a_rule_or_a_lint_stays_in_its_item(tmp_path, about, replacements, reaso
         assert report.outcome.status == "passed", report.log
     else:
         assert reason in report.outcome.reason
+
+
+def test_a_lint_about_an_expansion_may_mend_the_macro(tmp_path):
+    base = snapshot_of(tmp_path, "macro_rules! one { () => { 1 as u8 }; }\nfn f() -> u8 { one!() }")
+    assert report_on(Trial(base, [rewrite(base, "one!()", ("1 as u8", "1u8"))])).outcome.status == "passed"
 
 
 def test_the_suspects_are_the_offenders_among_many(tmp_path):
