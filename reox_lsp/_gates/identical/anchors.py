@@ -14,7 +14,7 @@ from tree_sitter import Node
 from reox_lsp._domain.edits import Edit, apply_edits
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._gates.identical.outline import emitted_parts
-from reox_lsp._gates.identical.pieces import Kind, Place, end_of_module
+from reox_lsp._gates.identical.pieces import Kind, Place, end_of_container
 from reox_lsp._syntax.items import Item
 from reox_lsp._syntax.nodes import COMMENTS, attribute_text, code_text, name_of, outer_attributes
 from reox_lsp._syntax.source import Source, parse
@@ -74,8 +74,10 @@ def entry_of(block: Node) -> int:
 
 
 def _anchor(snapshot: Snapshot, place: Place, edition: int) -> Iterator[Edit]:
+    if place.kind is Kind.HELPER:
+        return
     if place.kind is Kind.IMPORTS:
-        end = end_of_module(parse(snapshot.texts[place.path]), place.key)
+        end = end_of_container(parse(snapshot.texts[place.path]), place.key)
         yield _insertion(end, "\n" + _probe(place, [], edition))
         return
     source, item = place.item_in(snapshot)

@@ -1,6 +1,6 @@
 """What differs between two builds of a crate that have the same anchors."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 from reox_lsp._gates.identical import ir
@@ -33,19 +33,29 @@ def read(emitted: Emitted, is_source_file: Callable[[str], bool]) -> Compiled:
 
 def compare(old: Compiled, new: Compiled, symbols: Mapping[Place, str]) -> Comparison:
     """The crate is the same if all of its LLVM IR is, and the MIR of all that has no anchor there."""
+    helpers = {place.name for place in symbols if place.kind is Kind.HELPER}
+    symbols = {place: symbol for place, symbol in symbols.items() if place.kind is not Kind.HELPER}
     absent = {place for place in symbols if not all(_has(side, place, symbols[place]) for side in (old, new))}
     present = {place: symbol for place, symbol in symbols.items() if place not in absent}
     anchors = set(present.values())
-    unlike = {place for place, symbol in present.items() if not _is_alike(old, new, place, symbol, anchors)}
+    retyped = _retyped(old.bodies, new.bodies)
+    unlike = {
+        place
+        for place, symbol in present.items()
+        if (place.kind is Kind.VALUE and place.name in retyped)
+        or not _is_alike(old, new, place, symbol, anchors)
+    }
     in_ir = {present[place] for place in unlike if place.kind is not Kind.GENERIC}
     callers = {
         place
         for place in unlike
-        if present[place] in in_ir
-        and any(ir.mentions(new.module, present[place], other) for other in in_ir - {present[place]})
+        if present[place] in in_ir and ir.references(new.module, present[place]) & in_ir - {present[place]}
     }
     is_same = (
-        not unlike and _same_mir(old.bodies, new.bodies, present) and ir.same_module(old.module, new.module)
+        not unlike
+        and not retyped
+        and _same_mir(old.bodies, new.bodies, present, helpers)
+        and ir.same_module(old.module, new.module)
     )
     return Comparison(is_same, frozenset(absent), frozenset(unlike), frozenset(callers))
 
@@ -63,27 +73,33 @@ def _is_alike(old: Compiled, new: Compiled, place: Place, symbol: str, anchors: 
     return ir.same_code(old.module, new.module, [symbol], anchors)
 
 
-def _same_mir(old: Bodies, new: Bodies, anchored: Mapping[Place, str]) -> bool:
-    if old.families.keys() != new.families.keys() or old.tagged != new.tagged:
+def _retyped(old: Bodies, new: Bodies) -> set[str]:
+    shared = old.families.keys() & new.families.keys()
+    return {
+        _last_name(name) for name in shared if old.families[name].signature != new.families[name].signature
+    }
+
+
+def _same_mir(old: Bodies, new: Bodies, anchored: Collection[Place], helpers: set[str]) -> bool:
+    # MIR leaves out as much of a path as it can, so an item without a tag is known by its last name.
+    one_sided = set(map(_last_name, old.families.keys() ^ new.families.keys()))
+    if not one_sided <= helpers or old.tagged != new.tagged:
         return False
     functions = {old.tagged[place.tag] for place in anchored if place.kind is Kind.FUNCTION}
-    # MIR leaves out as much of a path as it can, so these are known by their last name.
-    names = {_last_name(place.key) for place in anchored if place.kind is Kind.VALUE}
-    types = {_last_name(place.key) for place in anchored if place.kind is Kind.TYPE}
+    values = {place.name for place in anchored if place.kind is Kind.VALUE}
+    types = {place.name for place in anchored if place.kind is Kind.TYPE}
     probes = {place.tag for place in anchored}
-    for name, before in old.families.items():
-        after = new.families[name]
-        if before.signature != after.signature:
-            return False
-        is_value = not before.signature.startswith("fn ") and _last_name(name) in names
-        # A discriminant or the length of an array field, which belongs to no body of its own.
-        is_in_type = not before.signature and not types.isdisjoint(name.split("::"))
-        if before != after and not (
-            name in functions or is_value or is_in_type or _last_name(name) in probes
-        ):
-            return False
-    return True
+
+    def is_in_ir(name: str, signature: str) -> bool:
+        if not signature:  # A discriminant or the length of an array, which belongs to no body.
+            return not types.isdisjoint(name.split("::"))
+        return name in functions or _last_name(name) in (probes if signature.startswith("fn ") else values)
+
+    return all(
+        new.families.get(name, family) == family or is_in_ir(name, family.signature)
+        for name, family in old.families.items()
+    )
 
 
 def _last_name(path: str) -> str:
-    return path.rpartition("::")[2].partition("#")[0]
+    return path.rpartition("::")[2]

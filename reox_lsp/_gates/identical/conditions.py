@@ -32,8 +32,15 @@ _WORD = re.compile(
     re.DOTALL,
 )
 _DEFINED = re.compile(rb"\b(?:fn|const|static(?:\s+mut)?|type|struct|enum|mod|as|macro_rules\s*!)\s+(\w+)")
+_CAPTURE = re.compile(rb"\{([A-Za-z_]\w*)[:}]")
+_TYPE_NAME = re.compile(
+    r"(?<![\w'])(?!(?:mut|dyn|const|str|bool|char|[iuf]\d+|[iu]size)\b)[A-Za-z_]\w*\b(?!\s*::)"
+)
 _KEYWORDS = frozenset({"if", "while", "return", "match", "in", "else", "break", "let", "mut"})
-_CONDITIONS = frozenset({"cfg", "cfg_attr"})
+_HOMES_OF_MACROS = frozenset(
+    {b"std", b"core", b"alloc", b"crate", b"self", b"super", b"ptr", b"mem", b"arch"}
+)
+_MEASURE = re.compile(rb"\b(?:size|align|offset)_of|\b[iu]size::(?:BITS|MAX|MIN)")
 _STANDARD_CRATES = ("std", "core", "alloc")
 
 
@@ -41,7 +48,10 @@ class Conditions:
     def __init__(self, texts: Mapping[Path, bytes]) -> None:
         self._macros = set(STANDARD_MACROS)
         self.sized_by_target = set(_SIZED_BY_TARGET)
-        self._varying = set(_CONDITIONS)
+        # Constants that come from the size of a type.
+        self.measured: set[str] = set()
+        self._varying = {"cfg"}
+        constants: dict[str, set[str]] = defaultdict(set)
         users: dict[str, set[str]] = defaultdict(set)
         aliases: dict[str, set[str]] = defaultdict(set)
         definitions: Counter[str] = Counter()
@@ -52,22 +62,28 @@ class Conditions:
             self._macros.update(name.decode() for name in re.findall(rb"macro_rules\s*!\s*(\w+)", text))
             for item, name, words in _definitions(source):
                 is_optional = path in optional_files or _is_optional(source, item)
-                if item.node.type != "use_declaration" or is_optional:
-                    definitions[name] += 1
-                conditional.update([name] * is_optional)
+                if item.node.type != "impl_item":
+                    definitions[name] += item.node.type != "use_declaration" or is_optional
+                    conditional.update([name] * is_optional)
+                elif is_optional and item.key.partition("#")[0].endswith("Drop>"):
+                    self._varying.add(name)
+                is_constant = item.node.type in ("const_item", "static_item")
+                self.measured.update([name] * bool(is_constant and _MEASURE.search(item.span.of(text))))
                 for word in words:
+                    constants[word].update([name] * is_constant)
                     users[word].add(name)
                     aliases[word].update([name] * (item.node.type in ("type_item", "use_declaration")))
         self._varying |= {name for name in conditional if definitions[name] > 1}
         self._varying |= {word for word in users if self._is_foreign_macro(word)}
         _spread(self._varying, users)
+        _spread(self.measured, constants)
         _spread(self.sized_by_target, aliases)
 
     def dependence_of(self, source: Source, item: Item) -> str | None:
         """Why one configuration does not speak for the others. The item's own `#[cfg]` is no reason."""
         own = name_of(source, item.node)
-        for word in _words(span_of(item.node).of(source.text)):
-            if word in _CONDITIONS:
+        for word in [*_words(span_of(item.node).of(source.text)), *_owner(source, item.parent)]:
+            if word == "cfg":
                 return "the item holds a `cfg`, so part of it may not be compiled"
             if self._is_foreign_macro(word):
                 return f"the item uses `{word}`, which may not compile all that it is given"
@@ -86,16 +102,20 @@ def _definitions(source: Source) -> Iterator[tuple[Item, str, set[str]]]:
         is_test = any(span.contains(item.span) and span != item.span for span in tests)
         text = span_of(item.node).of(source.text)
         name = name_of(source, item.node)
-        if is_test or (name is None and item.is_container):
+        if is_test or item.node.type == "foreign_mod_item":
             continue
-        if item.node.type == "use_declaration":
+        if item.node.type == "impl_item":
+            # Dropping, formatting or adding a value calls a trait's method without naming it.
+            is_of_trait = item.node.child_by_field_name("trait") is not None
+            yield from ((item, owner, set(_words(text))) for owner in _owner(source, item) if is_of_trait)
+        elif item.node.type == "use_declaration":
             for bound, path in bindings(source, item.node):
                 if path[0] not in _STANDARD_CRATES or bound != path[-1]:
                     yield item, bound, {path[-1]} - {bound}
         elif name is not None:
-            words = set() if item.is_container else set(_words(text))
+            words = set() if item.is_container else {*_words(text), *_owner(source, item.parent)}
             yield item, name, words
-            if item.node.type == "macro_definition" and not _CONDITIONS.isdisjoint(words):
+            if item.node.type == "macro_definition" and "cfg" in words:
                 yield from ((item, made.decode(), {"cfg"}) for made in _DEFINED.findall(text))
         else:
             # A macro that makes items, such as `cfg_if!`.
@@ -104,13 +124,25 @@ def _definitions(source: Source) -> Iterator[tuple[Item, str, set[str]]]:
 
 
 def _words(text: bytes) -> Iterator[str]:
-    """A macro comes both with and without its `!`."""
+    """A macro comes both with and without its `!`. A format string uses the names that it captures."""
+    previous = None
     for match in _WORD.finditer(text):
         if match[2]:
             word = match[2].decode()
             yield word
             if match[3] and word not in _KEYWORDS:
-                yield f"{word}!"
+                home = previous[2] if previous and text[previous.end() : match.start()] == b"::" else b"std"
+                yield f"{word}!" if home in _HOMES_OF_MACROS else f"{(home or b'').decode()}::{word}!"
+        elif match[0].endswith(b'"'):
+            yield from (name.decode() for name in _CAPTURE.findall(match[0]))
+        previous = match
+
+
+def _owner(source: Source, block: Item | None) -> list[str]:
+    """The type that an `impl` is for, if it is one that the crate could define."""
+    written = block.node.child_by_field_name("type") if block and block.node.type == "impl_item" else None
+    name = _TYPE_NAME.search(source.of(written)) if written else None
+    return [name[0]] if name else []
 
 
 def _occurs_once(source: Source, item: Item, word: str) -> bool:

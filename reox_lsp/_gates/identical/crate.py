@@ -28,7 +28,7 @@ class Crate:
 
     def __init__(self, project: Project, unit: Unit, base: Snapshot, cargo_flags: Sequence[str]) -> None:
         self.unit = unit
-        self.texts = {path: base.texts[path] for path in files_of(unit, base)}
+        self.texts = {path: base.texts[path] for path in files_of(unit.root, base)}
         self._project = project
         self._base = base
         self._cargo_flags = cargo_flags
@@ -39,7 +39,8 @@ class Crate:
 
     @cached_property
     def conditions(self) -> Conditions:
-        return Conditions(self.texts)
+        libraries = [path for root in self.unit.libraries for path in files_of(root, self._base)]
+        return Conditions({path: self._base.texts[path] for path in [*self.texts, *libraries]})
 
     def anchor(self, places: Iterable[Place]) -> None:
         """Earlier anchors stay, so that a subset of a trial needs no new build of the base."""
@@ -88,7 +89,9 @@ class Crate:
 
     def _set_anchors(self, places: set[Place]) -> None:
         if places != self._symbols.keys():
-            self._symbols = {place: symbol_of(self._base, place) for place in places}
+            self._symbols = {
+                place: symbol_of(self._base, place) for place in sorted(places, key=lambda place: place.path)
+            }
             self._old, self._comparisons = {}, {}
 
     def _anchored(self, snapshot: Snapshot) -> Snapshot:

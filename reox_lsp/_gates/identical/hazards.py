@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Sequence
 
 from tree_sitter import Node
 
 from reox_lsp._domain.edits import Span
 from reox_lsp._domain.gate import Change
 from reox_lsp._domain.trial import Trial
-from reox_lsp._gates.identical.conditions import STANDARD_MACROS
-from reox_lsp._syntax.nodes import ancestors, code_tokens
+from reox_lsp._gates.identical.conditions import STANDARD_MACROS, Conditions
+from reox_lsp._syntax.nodes import ancestors, code_text, code_tokens
 from reox_lsp._syntax.source import Source, parse
 
 _NATIVE_ORDER = re.compile(r"(?:to|from)_(?:ne_bytes|le|be)|Native\w*|transmute(?:_copy)?|align_to(?:_mut)?")
@@ -19,7 +19,9 @@ _MEASURES = re.compile(r"(?:size|align|offset)_of(?:_val)?|line|column")
 _INTEGER_TYPE = re.compile(r"[ui](?:8|16|32|64|128|size)$|^c_\w+$")
 _WIDE = frozenset({"u64", "i64", "u128", "i128"})
 _AFTER_LITERAL = re.compile(rb"(?:(?<![\w.])\d\w*|')(?:\s+as\s+[\w:]+)*\s+as\s+[\w:]*$")
-_AFTER_AS = re.compile(rb"\bas\s+$")
+_AFTER_AS = re.compile(rb"\bas\s+[\w:]*$")
+_MEMBER = re.compile(rb"\s*::\s*(\w+)")
+_HOLDS_CAST = frozenset({"type_cast_expression", "token_tree", "use_as_clause"})
 _CALLS = re.compile(rb"\s*(?:\(|::\s*<)")
 _INVOKES = re.compile(rb"\s*!\s*[(\[{]")
 _LOOK_BEHIND = 200
@@ -31,15 +33,14 @@ _SAFE_CALLS = re.compile(
 )
 
 
-def hazard_in(trial: Trial, change: Change, sized_by_target: Container[str]) -> str | None:
-    """`sized_by_target` holds the names of the types whose width or sign depends on the target."""
+def hazard_in(trial: Trial, change: Change, conditions: Conditions) -> str | None:
     old = _Side(parse(trial.old_text(change.path)), change.old)
     new = _Side(parse(trial.new_text(change.path)), change.new)
     words = {*old.words, *new.words}
     is_unsafe = old.is_unsafe or new.is_unsafe
     if any(_NATIVE_ORDER.fullmatch(word) or (is_unsafe and _FIXED_ORDER.fullmatch(word)) for word in words):
         return "the change may depend on the target's byte order"
-    if _depends_on_width(old, new, sized_by_target):
+    if _depends_on_width(old, new, conditions):
         return "the change may depend on the target's pointer width"
     if new.followed_by(_INVOKES) - old.followed_by(_INVOKES) - STANDARD_MACROS:
         return "the new code uses a macro that may hide an unsafe operation"
@@ -66,19 +67,22 @@ class _Side:
         start = token.start_byte
         return bool(pattern.search(self.source.text, max(0, start - _LOOK_BEHIND), start))
 
-    def types_of_values(self) -> Iterable[tuple[str, Node]]:
-        """The words, but for those that only give a literal its type."""
+    def conversions(self, types: Container[str]) -> Counter[str]:
+        """Each cast to one of `types` with its operand, and each path through one. A literal's is neither."""
+        found: Counter[str] = Counter()
         for word, token in zip(self.words, self.tokens, strict=True):
-            if token.type != "integer_literal" and not self.preceded_by(_AFTER_LITERAL, token):
-                yield word, token
+            if word not in types or self.preceded_by(_AFTER_LITERAL, token):
+                continue
+            if self.preceded_by(_AFTER_AS, token):
+                cast = next(node for node in ancestors(token) if node.type in _HOLDS_CAST or not node.parent)
+                found[code_text(self.source, cast)] += 1
+            elif (member := _MEMBER.match(self.source.text, token.end_byte)) and word not in _WIDE:
+                found.update([f"{word}::{member[1].decode()}"] * (member[1] != b"from"))
+        return found
 
-    def integer_types(self) -> set[str]:
-        return {found[0] for word in self.words if (found := _INTEGER_TYPE.search(word))}
-
-    def casts_to_wide(self) -> bool:
-        return any(
-            word in _WIDE and self.preceded_by(_AFTER_AS, token) for word, token in self.types_of_values()
-        )
+    def integer_types(self, aliases: Container[str]) -> set[str]:
+        suffixes = {found[0] for word in self.words if (found := _INTEGER_TYPE.search(word))}
+        return suffixes | {word for word in self.words if word in aliases}
 
     def unchecked_operations(self) -> Counter[str]:
         """Dereferences and borrows. Inside a macro's arguments, any `*` or `&` could be one."""
@@ -91,17 +95,18 @@ class _Side:
         )
 
 
-def _depends_on_width(old: _Side, new: _Side, sized_by_target: Container[str]) -> bool:
-    for side in (old, new):
-        if any(word in sized_by_target for word, _ in side.types_of_values()):
-            return True
-        if any(map(_MEASURES.fullmatch, side.followed_by(_CALLS) | side.followed_by(_INVOKES))):
-            return True
-    before, after = old.integer_types(), new.integer_types()
-    if not after <= before and any(name in sized_by_target for name in before | after):
+def _depends_on_width(old: _Side, new: _Side, conditions: Conditions) -> bool:
+    sized = conditions.sized_by_target
+    called = (name for side in (old, new) for name in side.followed_by(_CALLS) | side.followed_by(_INVOKES))
+    if any(map(_MEASURES.fullmatch, called)) or conditions.measured & ({*old.words} ^ {*new.words}):
         return True
-    # `(a.len() * 8) as u64` is `a.len() as u64 * 8` only where `usize` is that wide. `from` takes no `usize`.
-    return new.casts_to_wide() or (old.casts_to_wide() and {"from", "into"}.isdisjoint(new.words))
+    before, after = old.integer_types(sized), new.integer_types(sized)
+    if not after <= before and not sized.isdisjoint(before | after):
+        return True
+    # `(a.len() * 8) as u64` is `a.len() as u64 * 8` only where `usize` is that wide.
+    lost, gained = (side.conversions(sized | _WIDE) for side in (old, new))
+    # `from` exists only where it loses nothing on any target.
+    return bool(gained - lost) or (bool(lost - gained) and {"from", "into"}.isdisjoint(new.words))
 
 
 def _asks_more(old: _Side, new: _Side) -> bool:

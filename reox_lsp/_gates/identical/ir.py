@@ -16,7 +16,7 @@ _LOCAL = re.compile(r"(?:define )?(?:private|internal) ")
 _ANONYMOUS = re.compile(r"define (?:private|internal) |(?:private|internal) unnamed_addr constant ")
 _SOURCE_POSITION = re.compile(r", !srcloc !\d+")
 _LOCATION = re.compile(
-    rf'private unnamed_addr constant <\{{ ptr, \[(\d+) x i8\] \}}> '
+    rf"private unnamed_addr constant <\{{ ptr, \[(\d+) x i8\] \}}> "
     rf'<\{{ ptr (@{_NAME}), \[\1 x i8\] c"([^"]*)" \}}>, align \d+'
 )
 _FILE_NAME = re.compile(r'private unnamed_addr constant \[\d+ x i8\] c"([^"]*)\\00", align 1')
@@ -150,8 +150,8 @@ def same_code(old: Module, new: Module, roots: Iterable[str], trusted: Container
     return True
 
 
-def mentions(module: Module, root: str, name: str) -> bool:
-    return name in module.symbol(module.resolved(root)).references
+def references(module: Module, name: str) -> set[str]:
+    return set(module.symbol(module.resolved(name)).references)
 
 
 def _body(lines: Iterator[str]) -> list[str]:

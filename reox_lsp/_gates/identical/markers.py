@@ -57,7 +57,7 @@ def numbers_in(compiled: str) -> set[int]:
 
 def _spans_to_mark(token: Node, function: Node) -> Iterator[Span]:
     """The branch that holds `token`, and the one that holds each closure around it."""
-    path = []
+    path: list[Node] = []
     for node in ancestors(token):
         if node == function:
             break

@@ -88,4 +88,4 @@ def _names(header: str) -> tuple[str, str]:
 
 
 def _signature(header: str) -> str:
-    return header if header.startswith("fn ") else header.partition(" = ")[0]
+    return header if header.startswith("fn ") else header.partition(" = const ")[0].removesuffix(" = {")

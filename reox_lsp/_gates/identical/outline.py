@@ -26,7 +26,7 @@ _BUILT_IN = re.compile(
     r"(?:unsafe\()?(?:allow|warn|deny|forbid|expect|cfg|cold|deprecated|derive|doc|export_name|inline"
     r"|link_section|macro_use|must_use|no_mangle|non_exhaustive|repr|target_feature|track_caller|used"
     r"|automatically_derived|(?:rustfmt|clippy|diagnostic)::\w+)(?:$|[()=])"
-    r"|cfg_attr\([^,]*,(?:(?:allow|warn|deny|doc|inline|must_use)(?:\(.*\))?)\)$"
+    r"|cfg_attr\([^,]*,(?:(?:allow|warn|deny|doc|inline|must_use)(?:\([^()]*\))?)\)$"
 )
 _NESTED = re.compile(r"(?:struct|enum|union|impl|trait|mod|foreign_mod|type)_item|macro_definition")
 
@@ -37,7 +37,7 @@ def outline_objection(old: tuple[Source, Item], new: tuple[Source, Item]) -> str
         return "reox cannot parse the item"
     if _order(old[0], new[0]) != _order(new[0], old[0]):
         return "items were moved"
-    if _outline(*old) != _outline(*new):
+    if _outline(*old) != _outline(*new) or _is_const(old[1]) > _is_const(new[1]):
         return "a declaration changed in a way that compiled code does not show"
     source, item = new
     marked = [item.node, *([item.parent.node] if item.parent else [])]
@@ -46,6 +46,14 @@ def outline_objection(old: tuple[Source, Item], new: tuple[Source, Item]) -> str
     if _lifetimes(*old) != _lifetimes(*new) and _trusts_lifetimes(*new):
         return "a lifetime changed, and unsafe code may rely on it"
     return None
+
+
+def is_advice(attribute: str) -> bool:
+    return bool(_ADVICE.match(attribute))
+
+
+def declares_more(item: Node) -> bool:
+    return any(_NESTED.fullmatch(node.type) for node in descendants(item))
 
 
 def emitted_parts(declaration: Node) -> Iterator[Node]:
@@ -62,7 +70,7 @@ def emitted_parts(declaration: Node) -> Iterator[Node]:
 
 
 def _outline(source: Source, item: Item) -> list[str]:
-    words = [text for text in attributes(source, item.node) if not _ADVICE.match(text)]
+    words = [text for text in attributes(source, item.node) if not is_advice(text)]
     words += _words(source, item.node, set(_judged_parts(item.node)))
     if item.is_function:
         inner = descendants(item.node.children[-1])
@@ -111,6 +119,11 @@ def _is_elidable(item: Node, node: Node) -> bool:
     return node.type == "lifetime_parameter" or (
         node.type == "lifetime" and node.parent is not None and node.parent.type == "self_parameter"
     )
+
+
+def _is_const(item: Item) -> bool:
+    modifiers = [child for child in item.node.children if child.type == "function_modifiers"]
+    return any(word.type == "const" for child in modifiers for word in child.children)
 
 
 def _lifetimes(source: Source, item: Item) -> list[str]:

@@ -25,6 +25,8 @@ class Kind(Enum):
     VALUE = auto()
     TYPE = auto()
     IMPORTS = auto()
+    # A function or constant that only one side has.
+    HELPER = auto()
 
 
 _KINDS = {
@@ -49,6 +51,14 @@ class Place:
     def tag(self) -> str:
         return "__reox_" + content_hash(f"{self.path}\0{self.key}".encode(errors="replace"))[:16]
 
+    @property
+    def name(self) -> str:
+        return self.key.rpartition("::")[2].partition("#")[0]
+
+    def only_side(self, trial: Trial) -> Snapshot:
+        """The one that has this helper."""
+        return trial.base if self.key in items_of(parse(trial.old_text(self.path))).by_key else trial.result
+
     def item_in(self, snapshot: Snapshot) -> tuple[Source, Item]:
         source = parse(snapshot.texts[self.path])
         return source, items_of(source).by_key[self.key]
@@ -61,7 +71,7 @@ class Piece:
 
 
 def pieces_of(trial: Trial, changes: Iterable[Change]) -> list[Piece]:
-    """A change to any other part, or to an item that one side lacks, is in none."""
+    """A change to anything else, such as a macro or an `impl` as a whole, is in none."""
     by_item: dict[tuple[Path, str], list[Change]] = defaultdict(list)
     for change in changes:
         by_item[change.path, change.item].append(change)
@@ -77,6 +87,8 @@ def edits_for(trial: Trial, piece: Piece, chosen: Collection[Change]) -> list[Ed
     place = piece.place
     if place.kind is Kind.IMPORTS:
         return _import_edits(trial, place)
+    if place.kind is Kind.HELPER:
+        return [_helper_edit(trial, place)]
     old = place.item_in(trial.base)[1].span
     if len(chosen) == len(piece.changes):
         source, new = place.item_in(trial.result)
@@ -86,7 +98,7 @@ def edits_for(trial: Trial, piece: Piece, chosen: Collection[Change]) -> list[Ed
 
 def is_separable(trial: Trial, piece: Piece) -> bool:
     """Whether each change can be made without the others."""
-    if piece.place.kind is Kind.IMPORTS:
+    if piece.place.kind in (Kind.IMPORTS, Kind.HELPER):
         return False
     span = piece.place.item_in(trial.base)[1].span
     return all(_has_edits_inside(change, span) for change in piece.changes)
@@ -100,8 +112,8 @@ def imports_in(source: Source, module: str) -> list[Item]:
     ]
 
 
-def end_of_module(source: Source, module: str) -> int:
-    return items_of(source).by_key[module].node.end_byte - 1 if module else len(source.text)
+def end_of_container(source: Source, key: str) -> int:
+    return items_of(source).by_key[key].node.end_byte - 1 if key else len(source.text)
 
 
 def has_parameters(node: Node) -> bool:
@@ -121,8 +133,12 @@ def _place_of(trial: Trial, path: Path, key: str) -> Place | None:
         [module, *others] = {item.parent.key if item.parent else "" for item in items}
         is_shared = not others and (not module or all(module in side for side in sides))
         return Place(path, module, Kind.IMPORTS) if is_shared else None
+    if len(items) == 1:
+        parent = items[0].parent
+        is_shared = parent is None or all(parent.key in side for side in sides)
+        return Place(path, key, Kind.HELPER) if is_shared and _may_be_helper(items[0]) else None
     kinds = [_kind_of(item) for item in items]
-    return Place(path, key, kinds[0]) if kinds[1:] and kinds[0] and kinds[0] is kinds[1] else None
+    return Place(path, key, kinds[0]) if kinds and kinds[0] and kinds[0] is kinds[1] else None
 
 
 def _kind_of(item: Item) -> Kind | None:
@@ -138,15 +154,39 @@ def _kind_of(item: Item) -> Kind | None:
     return None if is_generic or (kind is Kind.TYPE and owner is not None) else kind
 
 
+def _may_be_helper(item: Item) -> bool:
+    """A trait's items are called without being named."""
+    owner = item.parent.node if item.parent else None
+    is_free = owner is None or (
+        owner.type in ("mod_item", "impl_item") and not owner.child_by_field_name("trait")
+    )
+    return is_free and item.node.type in ("function_item", "const_item")
+
+
+def _helper_edit(trial: Trial, place: Place) -> Edit:
+    side = place.only_side(trial)
+    source, item = place.item_in(side)
+    text = item.span.of(source.text)
+    if side is trial.base:
+        return _removal(item, text)
+    end = end_of_container(parse(trial.old_text(place.path)), item.parent.key if item.parent else "")
+    return Edit(end, end, b"\n" + text)
+
+
+def _removal(item: Item, text: bytes) -> Edit:
+    """With its doc comments, which would otherwise go to the next item."""
+    start, before = item.span.start, item.node.prev_sibling
+    while before is not None and (before.type == "attribute_item" or before.child_by_field_name("outer")):
+        start, before = min(start, before.start_byte), before.prev_sibling
+    return Edit(start, item.span.end, b"\n" * text.count(b"\n"))
+
+
 def _import_edits(trial: Trial, place: Place) -> list[Edit]:
     """Where in its module an import stands means nothing."""
     old, new = parse(trial.old_text(place.path)), parse(trial.new_text(place.path))
-    end = end_of_module(old, place.key)
+    end = end_of_container(old, place.key)
     added = b"".join(b"\n" + item.span.of(new.text) for item in imports_in(new, place.key))
-    removed = [
-        Edit(item.span.start, item.span.end, b"\n" * item.span.of(old.text).count(b"\n"))
-        for item in imports_in(old, place.key)
-    ]
+    removed = [_removal(item, item.span.of(old.text)) for item in imports_in(old, place.key)]
     return [*removed, Edit(end, end, added)]
 
 

@@ -5,7 +5,7 @@ the number of items. Which groups are tried is guesswork; the proof is the compa
 """
 
 from collections import defaultdict, deque
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from reox_lsp._domain.gate import Change
@@ -13,9 +13,11 @@ from reox_lsp._domain.trial import Trial
 from reox_lsp._gates.identical.comparison import Comparison
 from reox_lsp._gates.identical.compiler import BuildError, Profile
 from reox_lsp._gates.identical.crate import Crate, blamed
+from reox_lsp._gates.identical.helpers import Mention, unsupported
 from reox_lsp._gates.identical.pieces import Kind, Piece, is_separable
 
-DIFFERS = "it compiles to different code"
+USERS_DIFFER = "the code that uses it is not shown to be the same"
+_DIFFERS = "it compiles to different code"
 _NOT_COMPILED = "the changed code is not compiled in this configuration"
 _MOST_ROUNDS = 7
 _MOST_BISECTIONS = 6
@@ -32,7 +34,9 @@ class _Progress:
 class Search:
     """`reasons` says why each change that was left out was."""
 
-    def __init__(self, crate: Crate, trial: Trial) -> None:
+    def __init__(self, crate: Crate, trial: Trial, users: Mapping[Piece, set[Mention]]) -> None:
+        """`users` has the items that name each helper."""
+        self._users = users
         self.reasons: dict[Change, str] = {}
         self._crate = crate
         self._trial = trial
@@ -50,6 +54,10 @@ class Search:
                 states[piece] = _Progress([], deque([changes]), separable)
             self._note(changes, "it could not be told apart from other changes to the same item")
         for _ in range(_MOST_ROUNDS):
+            in_play = [piece for piece, state in states.items() if state.groups or state.accepted]
+            for helper in unsupported(self._users, in_play):
+                self._note(helper.changes, USERS_DIFFER)
+                del states[helper]
             trying = {piece: state for piece, state in states.items() if state.groups}
             if not trying:
                 break
@@ -75,9 +83,9 @@ class Search:
         elif piece.place in comparison.callers and state.may_blame_callee and len(group) == 1:
             state.may_blame_callee = False
             state.groups.append(group)
-            self._note(group, DIFFERS)
+            self._note(group, _DIFFERS)
         else:
-            self._split(state, group, DIFFERS)
+            self._split(state, group, _DIFFERS)
 
     def _split(self, state: _Progress, group: list[Change], reason: str) -> None:
         if len(group) > 1 and state.is_separable:
@@ -130,7 +138,8 @@ class Search:
         """Under both profiles, unless the first already rules out every piece."""
         chosen = {piece: changes for piece, changes in chosen.items() if changes}
         first = await self._crate.compare(self._trial, chosen, Profile.CHECKED)
-        if all(piece.place in first.unlike or piece.place in first.absent for piece in chosen):
+        judged = {piece.place for piece in chosen if piece.place.kind is not Kind.HELPER}
+        if judged and judged <= first.unlike | first.absent:
             return Comparison(False, first.absent, first.unlike, first.callers)
         second = await self._crate.compare(self._trial, chosen, Profile.UNCHECKED)
         return Comparison(

@@ -1,19 +1,21 @@
 """Which crates of a workspace compile a file."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._syntax.items import items_of
 from reox_lsp._syntax.modules import inclusions
+from reox_lsp._syntax.nodes import attributes
 from reox_lsp._syntax.source import parse
+from reox_lsp._workspace.messages import Json
 from reox_lsp._workspace.project import Project
 from reox_lsp._workspace.rustc import edition_of
 
 _PROGRAMS = ("bin", "example")
+_BUILD_SCRIPT = "custom-build"
 _NOT_DELIVERED = ("test", "bench")
 
 
@@ -27,6 +29,8 @@ class Unit:
     is_build_script: bool = False
     # Checked dependencies lack the MIR that code generation needs.
     has_dependencies: bool = False
+    # The roots of those that are in the workspace.
+    libraries: tuple[Path, ...] = ()
 
 
 async def units_of(project: Project, snapshot: Snapshot) -> list[Unit]:
@@ -39,34 +43,47 @@ async def units_of(project: Project, snapshot: Snapshot) -> list[Unit]:
     answer = await project.ask(["cargo", "metadata", "--no-deps", "--format-version=1"])
     if not answer.succeeded:
         return []
-    return [unit for package in json.loads(answer.stdout)["packages"] for unit in _units_in(project, package)]
+    packages = json.loads(answer.stdout)["packages"]
+    libraries = {
+        package["name"]: project.shadow.original_of(target["src_path"])
+        for package in packages
+        for target in package["targets"]
+        if target["kind"][0] not in (*_PROGRAMS, *_NOT_DELIVERED, _BUILD_SCRIPT)
+    }
+    return [unit for package in packages for unit in _units_in(project, package, libraries)]
 
 
-def files_of(unit: Unit, snapshot: Snapshot) -> list[Path]:
+def files_of(root: Path, snapshot: Snapshot) -> list[Path]:
     """Under any configuration."""
-    found = [unit.root] * (unit.root in snapshot.texts)
+    found = [root] * (root in snapshot.texts)
     for path in found:
-        for inclusion in inclusions(parse(snapshot.texts[path]), path):
+        source = parse(snapshot.texts[path])
+        for inclusion in inclusions(source, path):
             present = [file for file in inclusion.candidates if file in snapshot.texts]
-            found += [file for file in present[:1] if file.suffix == ".rs" and file not in found]
+            marks = attributes(source, inclusion.module) if inclusion.module else []
+            has_choice = any(mark.startswith("cfg_attr(") for mark in marks)
+            found += [
+                file
+                for file in present[: None if has_choice else 1]
+                if file.suffix == ".rs" and file not in found
+            ]
     return found
 
 
-def _units_in(project: Project, package: dict[str, Any]) -> Iterator[Unit]:
-    manifest = ("--manifest-path", package["manifest_path"])
-    kinds = [target["kind"][0] for target in package["targets"]]
-    has_library = any(kind not in (*_PROGRAMS, *_NOT_DELIVERED, "custom-build") for kind in kinds)
-    for kind, target in zip(kinds, package["targets"], strict=True):
+def _units_in(project: Project, package: Json, libraries: Mapping[str, Path]) -> Iterator[Unit]:
+    for target in package["targets"]:
+        kind = target["kind"][0]
         if kind in _NOT_DELIVERED:
             continue
-        is_program = kind in _PROGRAMS
-        choice: Sequence[str] = (f"--{kind}", target["name"]) if is_program else ("--lib",)
+        choice = (f"--{kind}", target["name"]) if kind in _PROGRAMS else ("--lib",)
         used = (None, "dev") if kind == "example" else (None,)
+        needs = [dependency["name"] for dependency in package["dependencies"] if dependency["kind"] in used]
+        needs += [package["name"]] * (kind in _PROGRAMS and package["name"] in libraries)
         yield Unit(
             project.shadow.original_of(target["src_path"]),
             int(target["edition"]),
-            (*manifest, *choice),
-            is_build_script=kind == "custom-build",
-            has_dependencies=(is_program and has_library)
-            or any(dependency["kind"] in used for dependency in package["dependencies"]),
+            ("--manifest-path", package["manifest_path"], *choice),
+            is_build_script=kind == _BUILD_SCRIPT,
+            has_dependencies=bool(needs),
+            libraries=tuple(libraries[name] for name in needs if name in libraries),
         )

@@ -15,12 +15,13 @@ from reox_lsp._domain.verdicts import PASSED, Evidence, unknown
 from reox_lsp._gates.identical.compiler import BuildError
 from reox_lsp._gates.identical.crate import Crate, blamed
 from reox_lsp._gates.identical.hazards import hazard_in
+from reox_lsp._gates.identical.helpers import helper_objection, unsupported, users_of
 from reox_lsp._gates.identical.imports import import_objection
 from reox_lsp._gates.identical.ir import UnreadableError
 from reox_lsp._gates.identical.markers import Site, sites_for
 from reox_lsp._gates.identical.outline import outline_objection
-from reox_lsp._gates.identical.pieces import Kind, Piece, pieces_of
-from reox_lsp._gates.identical.search import Search
+from reox_lsp._gates.identical.pieces import Kind, Piece, Place, pieces_of
+from reox_lsp._gates.identical.search import USERS_DIFFER, Search
 from reox_lsp._gates.identical.units import units_of
 from reox_lsp._workspace.project import Project
 
@@ -59,36 +60,40 @@ class IdenticalWitness:
     async def _crates(self, base: Snapshot) -> list[Crate]:
         if self._known is None or self._known[0] != base.digest:
             units = await units_of(self._project, base)
-            self._known = base.digest, [Crate(self._project, unit, base, self._cargo_flags) for unit in units]
+            crates = (Crate(self._project, unit, base, self._cargo_flags) for unit in units)
+            self._known = base.digest, await asyncio.to_thread(list, crates)
         return self._known[1]
 
 
 async def _reasons_in(crate: Crate, trial: Trial, pieces: Sequence[Piece], refused: Reasons) -> Reasons:
     reasons = await asyncio.to_thread(_objections, crate, trial, pieces) | refused
-    hopeful = {piece: [change for change in piece.changes if change not in reasons] for piece in pieces}
-    hopeful = {piece: changes for piece, changes in hopeful.items() if changes}
-    search = Search(crate, trial)
+    hopeful = {piece: left for piece in pieces if (left := _without(piece.changes, reasons))}
+    users = {piece: users_of(trial, piece.place) for piece in hopeful if piece.place.kind is Kind.HELPER}
+    search = Search(crate, trial, users)
     try:
-        proved = await search.run(hopeful) if hopeful else {}
+        proved = await search.run(hopeful)
     except UnreadableError as error:
         reason = f"reox cannot read what this compiler wrote: {error}"
         return {change: reason for changes in hopeful.values() for change in changes} | reasons
     alike = {change for changes in proved.values() for change in changes}
     reasons |= {change: why for change, why in search.reasons.items() if change not in alike}
-    for is_new in (False, True):
-        side, live_in = (
-            (trial.result, partial(crate.live_in, trial.result))
-            if is_new
-            else (trial.base, crate.live_in_base)
-        )
+    marked = [piece for piece in proved if users.get(piece) != set()]
+    for side, live_in in (
+        (trial.base, crate.live_in_base),
+        (trial.result, partial(crate.live_in, trial.result)),
+    ):
         sites = {
-            change: _sites(side, piece, change, is_new=is_new)
-            for piece, changes in proved.items()
-            for change in changes
-            if change not in reasons
+            change: _sites(trial, side, piece.place, change)
+            for piece in marked
+            for change in _without(proved[piece], reasons)
         }
         reasons |= await _not_compiled(sites, live_in)
-    return reasons
+    whole = [piece for piece in proved if reasons.keys().isdisjoint(piece.changes)]
+    return reasons | {change: USERS_DIFFER for piece in unsupported(users, whole) for change in piece.changes}
+
+
+def _without(changes: Sequence[Change], reasons: Reasons) -> list[Change]:
+    return [change for change in changes if change not in reasons]
 
 
 def _objections(crate: Crate, trial: Trial, pieces: Sequence[Piece]) -> Reasons:
@@ -97,7 +102,7 @@ def _objections(crate: Crate, trial: Trial, pieces: Sequence[Piece]) -> Reasons:
     for piece in pieces:
         objection = _objection(crate, trial, piece)
         for change in piece.changes:
-            if reason := objection or hazard_in(trial, change, crate.conditions.sized_by_target):
+            if reason := objection or hazard_in(trial, change, crate.conditions):
                 reasons[change] = reason
     return reasons
 
@@ -107,17 +112,22 @@ def _objection(crate: Crate, trial: Trial, piece: Piece) -> str | None:
         return "the changed code is in a build script"
     if piece.place.kind is Kind.IMPORTS:
         return import_objection(trial, piece.place, crate.texts)
-    old, new = piece.place.item_in(trial.base), piece.place.item_in(trial.result)
     dependence = crate.conditions.dependence_of
+    if piece.place.kind is Kind.HELPER:
+        return helper_objection(trial, piece.place) or dependence(
+            *piece.place.item_in(piece.place.only_side(trial))
+        )
+    old, new = piece.place.item_in(trial.base), piece.place.item_in(trial.result)
     return outline_objection(old, new) or dependence(*old) or dependence(*new)
 
 
-def _sites(side: Snapshot, piece: Piece, change: Change, *, is_new: bool) -> set[Site]:
+def _sites(trial: Trial, side: Snapshot, place: Place, change: Change) -> set[Site]:
     """Outside functions nothing branches, and the anchor has shown that the item is compiled."""
-    if piece.place.kind not in (Kind.FUNCTION, Kind.GENERIC):
+    if place.kind is Kind.IMPORTS or (place.kind is Kind.HELPER and place.only_side(trial) is not side):
         return set()
-    source, item = piece.place.item_in(side)
-    return sites_for(source, piece.place, item.node, change.new if is_new else change.old)
+    source, item = place.item_in(side)
+    spans = change.old if side is trial.base else change.new
+    return sites_for(source, place, item.node, spans) if item.is_function else set()
 
 
 async def _not_compiled(
