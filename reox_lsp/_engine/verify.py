@@ -18,6 +18,8 @@ from reox_lsp._engine.judge import Judge, Ruling, verdict_on
 from reox_lsp._engine.session import Subject, open_project, start_session
 from reox_lsp._gates.evidence import EvidenceGate
 from reox_lsp._proposers.patch_file import patched_texts, rewrite_between, text_of
+from reox_lsp._syntax.items import items_of
+from reox_lsp._syntax.source import parse
 from reox_lsp._workspace import git
 from reox_lsp._workspace.settings import SETTINGS_FILE, Overrides, load_settings
 
@@ -109,8 +111,17 @@ def _on_item(ruling: Ruling, change: Change, weighed: Weighed, needed: Evidence)
     reason = outcome.reason
     if verdict is not Verdict.REJECTED and not ruling.weighed:
         verdict, reason = Verdict.UNVERIFIED, f"the change as a whole does not pass the {ruling.gate} gate"
-    text = ruling.trial.new_text(change.path) if change.new else ruling.trial.old_text(change.path)
-    line = Lines(text).number(next((span.start for span in change.new or change.old), 0))
     is_rejected = verdict is Verdict.REJECTED
     evidence, gate = (None, weighed.witness) if is_rejected else (weighed.evidence, None)
-    return ItemVerdict(change.path, line, change.item, verdict, evidence, gate, reason)
+    return ItemVerdict(
+        change.path, _line_of(ruling.trial, change), change.item, verdict, evidence, gate, reason
+    )
+
+
+def _line_of(trial: Trial, change: Change) -> int:
+    """Where the item starts now, or else where it did."""
+    for text in (trial.new_text(change.path), trial.old_text(change.path)) if change.item else ():
+        source = parse(text)
+        if item := items_of(source).by_key.get(change.item):
+            return source.lines.number(item.node.start_byte)
+    return 1

@@ -9,7 +9,7 @@ from reox_lsp._domain.trial import Trial
 from reox_lsp._semantics.modules import FilesOfTests
 from reox_lsp._syntax.items import Item, items_of
 from reox_lsp._syntax.nodes import attributes, name_of
-from reox_lsp._syntax.source import Source, parse
+from reox_lsp._syntax.source import parse
 from reox_lsp._syntax.testing import spans_of_tests
 
 _NAME = re.compile(rb"[A-Za-z_\x80-\xff][\w\x80-\xff]*")
@@ -70,23 +70,27 @@ def _is_aside(trial: Trial, change: Change, tests: FilesOfTests) -> bool:
     # A file's coming or going shows in its items.
     if path in tests or not (change.old or change.new):
         return True
+    added = _added_item(trial, change)
+    if added is not None and added.node.type == "impl_item" and not added.node.child_by_field_name("trait"):
+        return True  # Its methods are changes of their own.
     old, new = (spans_of_tests(parse(text)) for text in (trial.old_text(path), trial.new_text(path)))
     is_test = bool(change.new) and all(any(test.contains(span) for test in new) for span in change.new)
     return is_test and all(any(test.contains(span) for test in old) for span in change.old)
 
 
-def _added_owner(trial: Trial, change: Change) -> str | None:
-    """For an added item, the name without which it cannot take effect."""
+def _added_item(trial: Trial, change: Change) -> Item | None:
     if change.path.suffix != ".rs" or change.old or _is_build_script(trial, change.path):
         return None
-    source = parse(trial.new_text(change.path))
-    item = items_of(source).by_key.get(change.item)
-    if item is None or change.item in items_of(parse(trial.old_text(change.path))).by_key:
+    old, new = (items_of(parse(text)) for text in (trial.old_text(change.path), trial.new_text(change.path)))
+    return None if change.item in old.by_key else new.by_key.get(change.item)
+
+
+def _added_owner(trial: Trial, change: Change) -> str | None:
+    """For an added item, the name without which it cannot take effect."""
+    item = _added_item(trial, change)
+    if item is None:
         return None
-    return _owner(source, item)
-
-
-def _owner(source: Source, item: Item) -> str | None:
+    source = parse(trial.new_text(change.path))
     if not all(_PLAIN_ATTRIBUTE.match(mark) for mark in attributes(source, item.node)):
         return None
     block = item if item.node.type == "impl_item" else item.parent
@@ -98,7 +102,7 @@ def _owner(source: Source, item: Item) -> str | None:
             parameters is not None and named[0] in _NAME.findall(source.of(parameters).encode())
         )
         # A trait's impl runs unnamed, wherever its type is.
-        if trait is not None or block is item:
+        if trait is not None:
             return None if is_blanket or named is None else named[0].decode()
     return name_of(source, item.node) if item.node.type in _NAMED_ITEMS else None
 

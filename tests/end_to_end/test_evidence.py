@@ -120,7 +120,7 @@ def test_since_takes_added_tests_and_items_but_not_a_changed_manifest(bench):
     bench.write({"src/lib.rs": bench.read().replace(*IDENTICAL) + added, "tests/new.rs": test, "README.md": "Words."})
     reply = bench.reox("verify", "--since", "HEAD")
     assert reply.code == 0, reply.out
-    assert "verified   identical src/lib.rs:2  same" in reply.out
+    assert "verified   identical src/lib.rs:1  same" in reply.out
 
     bench.write({"Cargo.toml": manifest(extra="[profile.dev]\noverflow-checks = false")})
     result = bench.reox("verify", "--since", "HEAD", "--format", "json").json
