@@ -1,6 +1,7 @@
 """The commands and their flags. Each hands over to a module that does its job."""
 
 import asyncio
+import io
 import os
 import signal
 import sys
@@ -35,6 +36,8 @@ app = typer.Typer(
 
 
 def run_app() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # The locale may lack a character of the source.
     try:
         app(prog_name="reox")
     except BrokenPipeError:

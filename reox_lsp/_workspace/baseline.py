@@ -73,6 +73,8 @@ async def cached_baseline(project: Project, snapshot: Snapshot, cache: Path) -> 
 
 
 async def take_baseline(project: Project, snapshot: Snapshot) -> Baseline:
+    if project.settings.run.expect and project.run_command(snapshot) is None:
+        raise ReoxError("`run.expect` is set, but there is no program to run. Set `run.command` too.")
     build = await project.survey(snapshot)
     if not build.succeeded:
         raise BrokenBaselineError(build)

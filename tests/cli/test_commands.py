@@ -25,6 +25,11 @@ def test_scan_lists_findings_outside_tests_and_runs_no_program(bench):
     assert (reply.code, bench.reox("scan", "--check").code) == (0, 1)
 
 
+def test_a_locale_without_a_name_s_characters_gets_escapes(bench):
+    bench.crate("", {"src/café.rs": LOOP})
+    assert bench.reox("scan", env={"PYTHONIOENCODING": "ascii"}).out.startswith(r"src/caf\xe9.rs:2")
+
+
 def test_rules_lists_and_explains(bench):
     names = [rule["name"] for rule in bench.reox("rules", "--format", "json").json["rules"]]
     assert [line.split()[0] for line in bench.reox("rules").out.splitlines()] == names
@@ -74,6 +79,7 @@ def test_bad_input_gets_one_line_and_changes_nothing(bench, files, arguments, co
             "expected `u8`, found `bool`",
         ),
         ({"Cargo.toml": manifest(extra="[dependencies")}, "cargo cannot load", "Cargo.toml:5"),
+        ({"reox.toml": "run.expect = 'ready'"}, "Set `run.command` too", ""),
         ({"reox.toml": "test.command = 'no-such-program'"}, "cannot be started", "no-such-program"),
     ],
 )
