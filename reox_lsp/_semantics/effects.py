@@ -27,6 +27,7 @@ _BY_PATH = {
     "a thread": rf"{_STD}thread::(?:spawn|scope|Builder)",
     "a look at the running thread": rf"{_STD}(?:thread::(?:current|panicking)$|backtrace::)",
     "a panic hook": rf"{_STD}panic::(?:set|take)_hook$",
+    "the catching of panics": rf"{_STD}panic::catch_unwind$",
     "randomness": r"(?:rand|getrandom|fastrand)::",
 }
 _PATHS = re.compile("|".join(f"({pattern})" for pattern in _BY_PATH.values()))
@@ -38,7 +39,7 @@ _BY_MACRO = {
 }
 _BY_METHOD = {
     **dict.fromkeys(("exists", "try_exists", "is_file", "is_dir", "is_symlink"), "file access"),
-    **dict.fromkeys(("read_dir", "read_link", "canonicalize", "symlink_metadata", "metadata"), "file access"),
+    **dict.fromkeys(("read_dir", "read_link", "canonicalize", "symlink_metadata"), "file access"),
     "to_socket_addrs": "network access",
     "elapsed": "use of the clock",
 }
@@ -66,6 +67,8 @@ def _kinds(package: Package, entry: Entry, mention: Mention) -> set[str]:
     paths = package.meanings(entry, mention.path)
     if mention.is_macro:
         return {_BY_MACRO[path[-1]] for path in paths if path[-1] in _BY_MACRO}
+    if mention.name == "process" and entry.words[mention.end + 1] == "$":
+        return {EXIT}  # A macro's argument picks the function.
     if mention.call is not None and _is_declared_foreign(package, entry, mention.name):
         paths = {("libc", mention.name)}
     elif len(mention.path) == 1 and mention.call is None:

@@ -36,7 +36,7 @@ def _tree(words: Words, start: int) -> Iterator[Import]:
         path = path[:-1] if len(path) > 1 and path[-1] == "self" else path
         if words[stop] == "{":
             pending += [(path, *argument) for argument in words.arguments(stop)]
-        elif words[stop] == GLOB:
+        elif words[stop] == GLOB and path:
             yield Import(GLOB, path)
-        elif path:
+        elif path and words[stop] != GLOB:
             yield Import(words[stop + 1] if words[stop] == "as" else path[-1], path)

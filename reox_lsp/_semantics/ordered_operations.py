@@ -197,19 +197,28 @@ def _surroundings(words: Words, index: int) -> Iterator[str]:
         is_block = words[inner] == "{"
         if "loop" in said or "while" in said or (is_block and "for" in said and "in" in said):
             yield "perhaps loop" if _is_last_round(words, index, inner) else "loop"
-        elif any(words[each] in ("|", "||") and not words.ends_value(each - 1) for each in lead):
+        elif _opens_closure(words, lead):
             yield "perhaps loop"
         elif "=>" in said or "else" in said or (is_block and "if" in said):
             yield "branch"
         elif "&&" in said or "||" in said or (words[inner - 1] == "!" and "debug_assert" in words[inner - 2]):
             yield "guard"
-    exits = [words.find((";", ","), each) for each in words.places("return")]
-    exits += [
-        *words.places("?"),
-        *(words.partner[each + 2] for each in words.places("try") if words[each + 2]),
-    ]
-    if any(each < index for each in exits):
+    exits = [(each, words.find((";", ","), each)) for each in words.places("return")]
+    exits += [(each, each) for each in words.places("?")]
+    exits += [(each, words.partner[each + 2]) for each in words.places("try") if words[each + 2]]
+    if any(end < index and not _is_in_earlier_closure(words, start, index) for start, end in exits):
         yield "guard"
+
+
+def _is_in_earlier_closure(words: Words, place: int, index: int) -> bool:
+    for inner, opener in pairwise([place, *words.holders(place)]):
+        if _opens_closure(words, _lead(words, opener, inner)) and words.find((";",), inner) < index:
+            return True
+    return False
+
+
+def _opens_closure(words: Words, lead: list[int]) -> bool:
+    return any(words[each] in ("|", "||") and not words.ends_value(each - 1) for each in lead)
 
 
 def _is_last_round(words: Words, index: int, body: int) -> bool:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from reox_lsp._semantics.imports import GLOB, imports_in
-from reox_lsp._semantics.outline import Entry, fields_of, fields_open
+from reox_lsp._semantics.outline import Entry, bare_name, fields_of, fields_open
 from reox_lsp._semantics.words import Mention, is_name, word_set
 
 FullPath = tuple[str, ...]
@@ -60,7 +60,14 @@ class Package:
             found |= {(*glob, *path) for glob in globs}
         pending, seen = list(found), 0
         while pending and (seen := seen + 1) <= _MOST_ALIASES:
-            further = self._reexported(pending.pop(), scope) - found
+            current = pending.pop()
+            further = self._reexported(current, scope)
+            further.update(
+                (*each.path, *current[current.index(each.name) + 1 :])
+                for each in local
+                if each.name in current and each.name != each.path[-1]
+            )
+            further -= found
             found |= further
             pending += further
         return found
@@ -115,10 +122,15 @@ class Package:
             if words[mention.start - 2] == "self" and (own := [m for m in methods if m.owner == entry.owner]):
                 return own
             if mention.name in _COMMON_METHODS:
-                return [each for each in methods if not each.trait and _has_type(entry, mention, each.owner)]
-            return methods
-        if mention.name not in self._named and mention.name not in self._anywhere:
-            return [] if not imports_in(words) else self._at_paths(entry, mention)
+                return [each for each in methods if _has_type(self, entry, mention, each.owner)]
+            return [
+                each
+                for each in methods
+                if each.owner in _types_in_sight(self, entry)
+                or not self.named(each.owner, "struct", "enum", "union")
+            ]
+        if mention.name not in self._named and mention.name not in self._anywhere and not imports_in(words):
+            return []
         is_variable = mention.call is None and len(mention.path) == 1 and mention.name.islower()
         if is_variable and not _is_passed_function(entry, mention):
             return [each for each in self.named(mention.name, "static") if each.path == entry.path]
@@ -158,13 +170,39 @@ def _aliases(entry: Entry) -> Iterator[tuple[str, FullPath]]:
         yield from ((entry.name, each.path) for each in entry.words.mentions if each.start == value)
 
 
-def _has_type(entry: Entry, method: Mention, owner: str) -> bool:
+@per_item
+def _types_in_sight(package: Package, entry: Entry) -> set[str]:
+    """The words of an item, and those of the types of the fields, functions and aliases that it names."""
+    found = {entry.owner, *entry.words.vocabulary}
+    for word in entry.words.vocabulary:
+        found.update(part for _, spelled in package.field_types.get(word, ()) for part in spelled)
+        for each in package.named(word, "fn", "static", "const"):
+            found.update(each.owner if part == "Self" else part for part in each.result)
+    for holder in [each for word in found for each in package.named(word, "type", "enum")]:
+        found.update(holder.words.vocabulary)
+    found.update(
+        path[-1]
+        for word in entry.words.vocabulary
+        if word[:1].isupper()
+        for path in package.meanings(entry, (word,))
+    )
+    return found
+
+
+def _has_type(package: Package, entry: Entry, method: Mention, owner: str) -> bool:
     """Whether a method's receiver is declared as an `owner`, or is made by one on the spot."""
     words = entry.words
-    receiver = words[method.start - 2]
+    last = method.start - 2
+    receiver = words[last]
+    if not package.named(owner, "struct", "enum", "union"):
+        return False
+    if words[last - 1] == ".":
+        return any(bare_name(spelled) == owner for _, spelled in package.field_types.get(receiver, ()))
     if not is_name(receiver) or receiver == owner:
-        return owner in words.all[max(0, words.partner[method.start - 2] - 3) : method.start]
+        return owner in words.all[max(0, words.partner[last] - 3) : method.start]
     return any(
+        bare_name(list(each.result)) == owner for each in package.named(receiver, "static", "const")
+    ) or any(
         words[index + 1] in (":", "=")
         and next((word for word in words.all[index + 2 : index + 7] if is_name(word)), "") == owner
         for index in words.places(receiver)

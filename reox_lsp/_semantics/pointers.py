@@ -12,9 +12,7 @@ _MAKE_POINTER = word_set(
     """as_ptr as_mut_ptr into_raw null null_mut addr_of addr_of_mut from_ref from_mut slice_from_raw_parts
     slice_from_raw_parts_mut malloc calloc realloc"""
 )
-_MAKE_REFERENCE = word_set(
-    "get_unchecked get_unchecked_mut borrow borrow_mut from_raw_parts from_raw_parts_mut"
-)
+_MAKE_REFERENCE = word_set("get_unchecked get_unchecked_mut from_raw_parts from_raw_parts_mut")
 _CASTS = frozenset({"cast", "cast_mut", "cast_const"})
 _STEPS = frozenset({"offset", "byte_add", "byte_sub", "byte_offset", "wrapping_offset"})
 _ARITHMETIC = frozenset({"add", "sub", "wrapping_add", "wrapping_sub"})

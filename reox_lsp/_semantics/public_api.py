@@ -257,7 +257,8 @@ def _linkage(entry: Entry) -> str:
 
 def _marks(entry: Entry) -> str:
     visible = (each for each in entry.attributes if each and each[0] in _VISIBLE_ATTRIBUTES)
-    return " ".join(sorted(" ".join(each) for each in visible))
+    hidden = (each for each in entry.attributes if each == ("doc", "(", "hidden", ")"))
+    return " ".join(sorted(" ".join(each) for each in (*visible, *hidden)))
 
 
 def _matchers(macro: Entry) -> str:

@@ -1,5 +1,6 @@
 """Types and signatures in one spelling, so that two which mean the same are equal."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -9,6 +10,7 @@ from reox_lsp._semantics.words import angle_end, is_name, split_type
 
 Spelling = list[str]
 _MOST_ALIASES = 64
+_LENGTH_SUFFIX = re.compile(r"(?<=\d)_?usize$")
 # The standard library has several of each, so the module is part of the name.
 _AMBIGUOUS = frozenset({"Result", "Error", "Write", "Ordering", "Iter", "IterMut", "IntoIter", "Entry"})
 _GLOBBED = {"io": ("Result", "Error", "Write"), "fmt": ("Result", "Error", "Write"), "atomic": ("Ordering",)}
@@ -129,7 +131,7 @@ class Speller:
             word, module = pending.pop()
             if not is_name(word) or word in self._renamed or found[-1:] == ["::"] or word == "Self":
                 is_leading = word == "::" and not (found and (found[-1] in ("Self", ">") or "$" in found[-1]))
-                found += [] if is_leading else [self._renamed.get(word, word)]
+                found += [] if is_leading else [self._renamed.get(word, _LENGTH_SUFFIX.sub("", word))]
                 continue
             path = [word]
             while len(pending) > 1 and pending[-1][0] == "::" and is_name(pending[-2][0]):
@@ -151,7 +153,7 @@ class Speller:
                 pending += [(each, self._namespaces.home[meant]) for each in reversed(value)]
                 aliases += 1
             elif meant.kind == "const" and len(meant.words) == meant.body + 3:
-                found.append(meant.words[meant.body + 1])
+                found.append(_LENGTH_SUFFIX.sub("", meant.words[meant.body + 1]))
             else:
                 self.mentioned.append(meant)
                 found.append(type_name(self._namespaces, self._twins, meant))

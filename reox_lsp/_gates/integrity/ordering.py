@@ -7,6 +7,7 @@ from itertools import combinations
 from reox_lsp._gates.integrity.comparison import Comparison
 from reox_lsp._gates.integrity.offence import Offence, in_new, in_old
 from reox_lsp._semantics.ordered_operations import Step, Steps, may_have_steps
+from reox_lsp._semantics.package import Package
 
 _Label = Callable[[Step], tuple[str, str]]
 # From the coarsest way to tell two operations apart to the finest.
@@ -29,7 +30,7 @@ def disturbed_operations(comparison: Comparison) -> Iterator[Offence]:
         has_callers = old in reshaped and any(
             callee is old for caller, _ in comparison.affected for _, callee in comparison.old.callees(caller)
         )
-        if not has_callers and (problem := _difference(before.of(old), after.of(new))):
+        if not has_callers and (problem := _difference(before.of(old), after.of(new), comparison.new)):
             yield in_new(f"it {problem} in {new.label}", new)
     # These run without being named.
     for entry in (each for each in comparison.removed if each.trait or each.kind == "invocation"):
@@ -37,9 +38,9 @@ def disturbed_operations(comparison: Comparison) -> Iterator[Offence]:
             yield in_old(f"it removes {_shown(steps[0])} in {entry.label}", entry)
 
 
-def _difference(old: Sequence[Step], new: Sequence[Step]) -> str | None:
-    if not old and not new:
-        return None
+def _difference(old: Sequence[Step], new: Sequence[Step], package: Package) -> str | None:
+    if not old and all("(" in step.operation and "!" not in step.operation for step in new):
+        return None  # An atomic may take the place of a `static mut` or a lock.
     before, after = (Counter(step.operation for step in side) for side in (old, new))
     lost = [step for step in old if after[step.operation] < before[step.operation]]
     gained = [step for step in new if before[step.operation] < after[step.operation]]
@@ -48,6 +49,16 @@ def _difference(old: Sequence[Step], new: Sequence[Step]) -> str | None:
     if before.keys() != after.keys():
         return f"removes {_shown(lost[0])}" if lost else f"adds {_shown(gained[0])}"
     by_name, by_target, _ = _LABELS
+    left, come = (
+        [
+            step
+            for step in side
+            if _is_named(package, step) and by_target(step) not in set(map(by_target, other))
+        ]
+        for side, other in ((old, new), (new, old))
+    )
+    if left and come:
+        return f"turns {_shown(left[0], with_target=True)} into {_shown(come[0], with_target=True)}"
     label = by_target if set(map(by_target, old)) == set(map(by_target, new)) else by_name
     for key in dict.fromkeys(map(label, old)):
         if problem := _frequency(*([step for step in side if label(step) == key] for side in (old, new))):
@@ -56,6 +67,11 @@ def _difference(old: Sequence[Step], new: Sequence[Step]) -> str | None:
         if list(map(label, old)) != list(map(label, new)) and (pair := _inversion(old, new, label)):
             return f"reorders {_shown(pair[0], with_target=True)} and {_shown(pair[1], with_target=True)}"
     return None
+
+
+def _is_named(package: Package, step: Step) -> bool:
+    """Whether it acts on a field or a static that is still there, and so was not just renamed."""
+    return step.target in package.field_types or bool(package.named(step.target, "static"))
 
 
 def _frequency(old: Sequence[Step], new: Sequence[Step]) -> str | None:

@@ -1,21 +1,23 @@
 """A rewrite adds nothing that silences a check, leaves work undone or tells one build from another."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from reox_lsp._domain.edits import Span
 from reox_lsp._gates.integrity.comparison import Comparison
-from reox_lsp._gates.integrity.offence import Offence, in_new
+from reox_lsp._gates.integrity.offence import Offence, in_new, in_old
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._semantics.package import Package, per_item
 from reox_lsp._semantics.words import Mention, is_name
 
 _UNFINISHED = ("todo", "unimplemented")
+_EXCUSE = re.compile(r'"(?:todo\b|unimplemented|not (?:yet )?implemented)', re.IGNORECASE)
 _BUILD_QUESTIONS = ("env", "option_env")
 _SILENCERS = ("allow", "expect")
 _HOOKS = frozenset(
-    {"ctor", "dtor", "global_allocator", "panic_handler", "test_runner", "no_main", "automatically_derived"}
+    {"link_name", "ctor", "dtor", "global_allocator", "panic_handler", "test_runner", "no_main"}
 )
 
 
@@ -48,6 +50,26 @@ def added_shortcuts(comparison: Comparison) -> Iterator[Offence]:
                 if after[each.kind] > before[each.kind] or each.kind not in inherited.get(entry, before):
                     yield in_new(f"it adds `{each.shown}` in {entry.label}", entry, each.span)
     yield from _newly_reached(comparison)
+    yield from _lifted_denials(comparison)
+
+
+def _lifted_denials(comparison: Comparison) -> Iterator[Offence]:
+    """Taking a `deny` away does what an `allow` does."""
+    gone = [(old, None) for old in comparison.removed if old.kind == "attribute"]
+    fresh = {lint for entry in comparison.added for lint in _denied(entry)}
+    for old, new in (*comparison.changed, *gone):
+        for lint in sorted(_denied(old) - (_denied(new) if new else set()) - fresh):
+            yield in_old(f"it stops denying `{lint}` in {old.label}", old)
+
+
+def _denied(entry: Entry) -> set[str]:
+    words = entry.words
+    return {
+        "".join(words.all[start:end]).removeprefix("clippy::")
+        for index in (*words.places("deny"), *words.places("forbid"))
+        if words[index + 1] == "(" and _is_in_attribute(entry, index)
+        for start, end in words.arguments(index + 1)
+    }
 
 
 def _newly_reached(comparison: Comparison) -> Iterator[Offence]:
@@ -99,7 +121,7 @@ def _shortcuts_in(package: Package, entry: Entry) -> Iterator[_Shortcut]:
 
 def _in_macro(package: Package, entry: Entry, mention: Mention) -> Iterator[tuple[str, str]]:
     for name in sorted({path[-1] for path in package.meanings(entry, mention.path)}):
-        if name in _UNFINISHED:
+        if name in _UNFINISHED or (name == "panic" and _EXCUSE.match(entry.words[mention.end + 2])):
             yield "unfinished", f"{name}!"
         elif name == "cfg":
             yield from ((atom, f"cfg!({shown})") for atom, shown in _conditions(entry, mention))

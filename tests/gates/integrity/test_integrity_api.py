@@ -30,6 +30,7 @@ pub struct Config { pub level: u8 }
 impl Default for Config { fn default() -> Config { Config { level: 0 } } }
 pub trait Shape { fn area(&self) -> f64; fn name(&self) -> u8 { 0 } }
 pub fn draw<S: Shape + Send>(shape: S, next: Box<Shape>) -> () {}
+pub struct View<'a, T: 'a>(&'a T, pub [u8; 4usize]);
 pub fn handle() -> inner::Handle { loop {} }
 pub const fn size(all: &Vec<u8>) -> io::Result<usize> { loop {} }
 pub unsafe fn sum(all: &[u8]) -> u8 { *all.get_unchecked(0) }
@@ -100,6 +101,8 @@ REJECTED = [
     (("getter!(one)", "getter!(uno)"), "what `getter!` declares"),
 ]
 PASSED = [
+    ("T: 'a>", "T>"),
+    [("4usize", "WIDTH"), ("", "const WIDTH: usize = 4;")],
     ("new(mut rows: Vec<T>) -> Table<T>", "new(items: Vec<T>) -> Self"),
     ("id(self)", "id(mut self: Self)"),
     ("-> Id", "-> u32"),

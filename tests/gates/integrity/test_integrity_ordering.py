@@ -10,6 +10,9 @@ use core::sync::atomic::{fence, AtomicU32, Ordering::{self, *}};
 static READY: AtomicU32 = AtomicU32::new(0);
 static VALUE: AtomicU32 = AtomicU32::new(0);
 const PUBLISH: Ordering = Ordering::Release;
+struct Registers { status: u32, count: u32, data: u32, control: u32, port: Port }
+struct Port(u8);
+impl Port { fn read(&self) -> u8 { unsafe { get(&self.0) } } }
 const DATA: usize = 0x04;
 fn publish() { READY.store(1, PUBLISH) }
 fn kick(r: &mut Registers) { unsafe { write_volatile(&mut r.control, 1) } }
@@ -18,6 +21,9 @@ STATUS, COUNT = "get(&r.status)", "get(&r.count)"
 SEND, START = "write_volatile(&mut r.data, 7);", "write_volatile(&mut r.control, 1);"
 
 REJECTED = [
+    (f"{STATUS};", f"{COUNT};", "it turns `read_volatile` of `status` into `read_volatile` of `count`"),
+    ("r.port.read(); r.port.read();", "r.port.read();", "it removes or merges"),
+    ("r.status;", f"{STATUS};", "it adds `read_volatile`"),
     (f"{STATUS};", "r.status;", "it removes `read_volatile` in `f`"),
     (f"let _ = {STATUS}; {COUNT};", f"{COUNT};", "it removes or merges `read_volatile`"),
     (f"{STATUS} + {STATUS};", f"2 * {STATUS};", "it removes or merges"),
@@ -83,6 +89,8 @@ REJECTED = [
     ('asm!("nop");', 'asm!("nop", options(nomem));', "it turns"),
 ]
 PASSED = [
+    ("TOTAL += 1;", "VALUE.fetch_add(1, Relaxed);"),
+    (f"let x = v[0]; {SEND}", f"let x = v.iter().find_map(|b| Some(b.checked_sub(1)?)); {SEND}"),
     ("get(&r.status as *const u32);", "ptr::addr_of!(r.status).read_volatile();"),
     (f"let s = {STATUS}; if s == 0 {{ {SEND} }}", f"if {STATUS} == 0 {{ {SEND} }}"),
     (f"let s = {STATUS}; write_volatile(&mut r.data, s);", f"write_volatile(&mut r.data, {STATUS});"),

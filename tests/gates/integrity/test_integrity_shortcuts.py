@@ -7,6 +7,8 @@ from tests.gates.integrity.judging import check
 CRATE = {
     "src/lib.rs": """
 mod support;
+#[deny(unsafe_code)]
+fn strict() {}
 use std::io::{self, Write};
 use support::finish;
 pub fn parse(text: &str) -> u32 { BODY }
@@ -24,6 +26,12 @@ impl Log { fn next(&self) { println!() } fn record(&self) { println!() } }
 }
 
 REJECTED = [
+    (("#[deny(unsafe_code)]", "#[warn(unsafe_code)]"), "it stops denying `unsafe_code` in `strict`"),
+    (("BODY", 'panic!("not implemented")'), "it adds `panic!`"),
+    (("BODY", "use std::process as p; use p::abort; abort()"), "it adds an exit"),
+    (("BODY", "mod q { pub use std::process::exit as e; } q::e(0)"), "it adds an exit"),
+    (("BODY", "macro_rules! m { ($f:ident) => { std::process::$f(0) } } m!(exit)"), "it adds an exit"),
+    (("BODY", "std::panic::catch_unwind(|| 1).unwrap_or(0)"), "the catching of panics"),
     (("BODY", "todo!()"), "it adds `todo!` in `parse`"),
     (("BODY", "core::unimplemented!{}"), "it adds `unimplemented!` in `parse`"),
     (("BODY", "use std::todo as done; done!()"), "it adds `todo!`"),
@@ -87,6 +95,8 @@ REJECTED = [
     (("BODY", "std::time::Instant::now(); 0"), "use of the clock"),
 ]
 PASSED = [
+    ("#[deny(unsafe_code)]", "#[forbid(unsafe_code)]"),
+    ("BODY", "other::Histogram::new().record(); 0"),
     ("BODY", 'text.parse().expect("a number")'),
     ("BODY", '"todo!() cfg!(test) std::process::exit(0)".len() as u32'),
     ("BODY", "/* todo!() /* nested */ exit(0) */ 0"),
