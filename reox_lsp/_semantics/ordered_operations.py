@@ -8,7 +8,7 @@ from itertools import pairwise
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._semantics.package import Package, per_item
 from reox_lsp._semantics.pointers import binding_of, receiver_start
-from reox_lsp._semantics.words import Mention, Words, is_name
+from reox_lsp._semantics.words import Mention, Words, is_name, word_set
 
 _ORDERINGS = frozenset({"Relaxed", "Acquire", "Release", "AcqRel", "SeqCst"})
 _ALWAYS = re.compile(
@@ -16,6 +16,8 @@ _ALWAYS = re.compile(
     r"|fetch_(?:add|sub|and|nand|or|xor|not|max|min|update)|_mm_[lsm]fence"
 )
 _ASSEMBLY = frozenset({"asm", "global_asm", "naked_asm", "llvm_asm"})
+_CALL_ONCE = word_set("then and_then or_else map_or map_or_else unwrap_or_else ok_or_else is_some_and")
+_GIVE_OPTION = word_set("first last get next next_back nth pop min max find position ok")
 _NUMBER = re.compile(r"(0x[0-9a-fA-F]+|0b[01]+|0o[0-7]+|\d+)(?:[iu](?:\d+|size))?")
 _MOST_DEFINITIONS = 8
 _MOST_STEPS = 400
@@ -198,7 +200,7 @@ def _surroundings(words: Words, index: int) -> Iterator[str]:
         if "loop" in said or "while" in said or (is_block and "for" in said and "in" in said):
             yield "perhaps loop" if _is_last_round(words, index, inner) else "loop"
         elif _opens_closure(words, lead):
-            yield "perhaps loop"
+            yield "branch" if _runs_closure_once(words, opener) else "perhaps loop"
         elif "=>" in said or "else" in said or (is_block and "if" in said):
             yield "branch"
         elif "&&" in said or "||" in said or (words[inner - 1] == "!" and "debug_assert" in words[inner - 2]):
@@ -215,6 +217,11 @@ def _is_in_earlier_closure(words: Words, place: int, index: int) -> bool:
         if _opens_closure(words, _lead(words, opener, inner)) and words.find((";",), inner) < index:
             return True
     return False
+
+
+def _runs_closure_once(words: Words, call: int) -> bool:
+    is_on_option = words[call - 3] == ")" and words[words.partner[call - 3] - 1] in _GIVE_OPTION
+    return words[call - 2] == "." and (words[call - 1] in _CALL_ONCE or is_on_option)
 
 
 def _opens_closure(words: Words, lead: list[int]) -> bool:

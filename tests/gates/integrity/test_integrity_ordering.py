@@ -23,7 +23,7 @@ SEND, START = "write_volatile(&mut r.data, 7);", "write_volatile(&mut r.control,
 REJECTED = [
     (f"{STATUS};", f"{COUNT};", "it turns `read_volatile` of `status` into `read_volatile` of `count`"),
     ("r.port.read(); r.port.read();", "r.port.read();", "it removes or merges"),
-    ("r.status;", f"{STATUS};", "it adds `read_volatile`"),
+    (f"for _ in v {{ {SEND} }}", f"v.last().map(|_| {{ {SEND} }});", "out of a loop"),
     (f"{STATUS};", "r.status;", "it removes `read_volatile` in `f`"),
     (f"let _ = {STATUS}; {COUNT};", f"{COUNT};", "it removes or merges `read_volatile`"),
     (f"{STATUS} + {STATUS};", f"2 * {STATUS};", "it removes or merges"),
