@@ -27,6 +27,7 @@ class Call:
     parameters: tuple[tuple[str, str], ...]
     result: str
     is_async: bool
+    instance: tuple[str, ...]
 
     @property
     def types(self) -> list[str]:
@@ -59,7 +60,10 @@ def call_of(function: Declaration, types: Mapping[str, str], outline: Outline) -
     path += function.name + (f"::<{', '.join(map(spelt, written))}>" if written else "")
     parameters = tuple((name, spelt(given)) for name, given in signature.parameters)
     is_async = "async" in signature.modifiers or bool(re.match(r"impl (?:\w+::)*Future\b", signature.result))
-    return Call(function, path, owner, signature.receiver, parameters, spelt(signature.result), is_async)
+    instance = tuple(map(type_text.plain, types.values()))
+    return Call(
+        function, path, owner, signature.receiver, parameters, spelt(signature.result), is_async, instance
+    )
 
 
 def call_text(call: Call, *, on_receiver: bool, constructs: bool) -> str:
@@ -82,9 +86,8 @@ def call_text(call: Call, *, on_receiver: bool, constructs: bool) -> str:
         variable = f"__reox_{index}"
         is_formatter = _FORMATTER.fullmatch(given) is not None
         style = variable if is_formatter else style
-        made.append(
-            f"{variable} {quoted(name)} {f'{RUNTIME}format_style()' if is_formatter else making(given, name)};"
-        )
+        value = f"{RUNTIME}format_style()" if is_formatter else making(given, name)
+        made.append(f"{variable} {quoted(name)} {value};")
         passed.append("__reox_out" if is_formatter else variable)
     invocation = _observed(call, f"{call.path}({', '.join(passed)})", style)
     label = "." if on_receiver else f"{_readable(call.owner)}::" * bool(call.owner)
@@ -126,6 +129,8 @@ def _observed(call: Call, invocation: str, style: str) -> str:
         return f"{RUNTIME}block_on({invocation})"
     if re.fullmatch(r"impl (?:\w+::)*(?:Display|ToString)(?: \+ '\w+)?", call.result):
         return f"{RUNTIME}std::string::ToString::to_string(&{invocation})"
+    if closure := type_text.callable_parts(re.sub(r"^impl |^Box<(.*)>$", r"\1", call.result)):
+        return f"{RUNTIME}results_of!({invocation}, [{' '.join(f'{given};' for given in closure[0])}])"
     return invocation
 
 

@@ -1,4 +1,4 @@
-"""Judges the changes to one crate, in rounds: a function that proves unusable hands its duty to its callers."""
+"""Judges the changes to one crate, in rounds: a function that proves unusable hands over to its callers."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -17,6 +17,9 @@ from reox_lsp._gates.compare.sides import SIDES, Sides
 from reox_lsp._workspace.shadow import Shadow
 
 _ROUNDS = 5
+# In steps of the code under test. The least comes to a few thousand inputs for a small function.
+_LEAST_EFFORT = 12_000_000
+_EFFORT_TO_SHARE = 24_000_000
 _WITHOUT_CHECKS = "without overflow checks and debug assertions"
 
 
@@ -112,8 +115,9 @@ class Comparison:
             return True
         for key in pending:
             if askers[key] - refuted:
+                effort = max(_LEAST_EFFORT, _EFFORT_TO_SHARE // len(pending))
                 finding = await self._drive(
-                    self._drivers[key], harnesses, sought[key] if with_checks else set()
+                    self._drivers[key], harnesses, sought[key] if with_checks else set(), effort
                 )
                 self._remember(key, with_checks, finding, probes)
                 refuted |= askers[key] if finding.difference else set()
@@ -138,10 +142,12 @@ class Comparison:
         self.log += "".join(f"left out {key}: {why}\n" for key, why in harnesses[0].complaints.items())
         return harnesses
 
-    async def _drive(self, driver: Driver, harnesses: Sequence[Harness], sought: set[Probe]) -> Finding:
+    async def _drive(
+        self, driver: Driver, harnesses: Sequence[Harness], sought: set[Probe], effort: int
+    ) -> Finding:
         total: Finding | None = None
         for instance in driver.instances:
-            plan = driver.plan(instance, harnesses, self._builder.number)
+            plan = driver.plan(instance, harnesses, self._builder.number, effort)
             if isinstance(plan, Plan):
                 wanted = sought - total.fired if total else sought
                 finding = await search(self._shadow, harnesses, replace(plan, wanted=wanted))

@@ -1,9 +1,12 @@
 """Puts two transcripts that differ into words. The runtime's `transcript.rs` explains their letters."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
 _SEPARATOR = "\x1e"
+_RUN = re.compile(r"\[([\w.-]+)(?:, \1){7,}\]")
 _LONGEST_VALUE = 160
 _LONGEST_SCRIPT = 700
 _EFFECTS = {"o": 'printed "{}"', "e": 'printed "{}" to stderr', "w": 'wrote "{}"', "k": "called {}"}
@@ -41,13 +44,26 @@ def difference_between(old_text: str, new_text: str) -> Difference | None:
         if old.text.startswith("let mut v")
         else old.text
     )
-    before = [call.text for call in olds[:index] if call.text]
+    before = _folded([call.text for call in olds[:index] if call.text])
+    last = _RUN.sub(_as_repetition, last)
     # State is looked at after all the calls, and so comes with the last of them.
     script = "; ".join([*before, last] if last else before)
     if len(script) > _LONGEST_SCRIPT:
         script = f"{script[: _LONGEST_SCRIPT // 2]} .. {script[-_LONGEST_SCRIPT // 2 :]}"
     lines = [*(f"{text};" for text in before), last, f"// before: {_story(old)}", f"// now: {_story(new)}"]
     return Difference(f"{script} {_contrast(old, new)}", "\n".join(lines))
+
+
+def _folded(statements: Sequence[str]) -> list[str]:
+    folded = []
+    for text, run in groupby(_RUN.sub(_as_repetition, statement) for statement in statements):
+        count = len(list(run))
+        folded += [f"for _ in 0..{count} {{ {text}; }}"] if count > 3 else [text] * count
+    return folded
+
+
+def _as_repetition(run: re.Match[str]) -> str:
+    return f"[{run[1]}; {run[0].count(',') + 1}]"
 
 
 def _contrast(old: _Call, new: _Call) -> str:

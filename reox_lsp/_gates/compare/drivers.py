@@ -13,8 +13,6 @@ from reox_lsp._gates.compare.refusals import Why
 from reox_lsp._gates.compare.search import Plan
 from reox_lsp._gates.compare.sides import SIDES, Sides
 
-# In steps of the code under test. It comes to a few thousand inputs for a small function.
-_EFFORT = 12_000_000
 _MOST_PEERS = 12
 _THREAD_LOCAL = re.compile(rb"\bstatic\s+(\w+)\s*:")
 _MAY_CHANGE = re.compile(rb"\bstatic\s+mut\b|Atomic|Mutex|Lock|Cell|Once|Lazy")
@@ -44,7 +42,7 @@ class Driver:
         self.fingerprint = f"{key} {sides.fingerprint(sorted(called))}"
 
     def plan(
-        self, target: str, harnesses: Sequence[Harness], number: Callable[[str], int]
+        self, target: str, harnesses: Sequence[Harness], number: Callable[[str], int], effort: int
     ) -> Plan | _Obstacle:
         conduct = _conduct(target, harnesses)
         if conduct is None:
@@ -72,7 +70,7 @@ class Driver:
             number(target),
             [number(key) for key in allowed],
             literals_in([*self._reach, *(self.parts[0][key].subject for key in allowed)]),
-            _EFFORT * 2 // (1 + len(self.instances)),
+            effort * 2 // (1 + len(self.instances)),
             prints=any(found.prints for found in allowed.values()),
             keeps_state=any(found.statics for found in allowed.values()),
             peers=[number(key) for key in dict.fromkeys([target, *peers])] if conduct.statics else [],
@@ -115,7 +113,7 @@ class Driver:
         return _Static(name, viewers[0].key, tuple(peers))
 
     def _is_private(self, symbol: str) -> bool:
-        """A static inside the target shows when the target is called again. A table that is filled once never changes."""
+        """A static inside the target shows when that is called again. One that is set once stays so."""
         for found in self._reach:
             if found.kind is Kind.FUNCTION and _is_named(symbol, found.name):
                 local = re.findall(r"\bstatic (?:mut )?\w+ ?: ?([^=]*)", found.text_of(found.node))

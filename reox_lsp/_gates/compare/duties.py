@@ -1,6 +1,7 @@
 """What has to be compared to judge a change: which functions, and which of their code has to run."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -20,6 +21,9 @@ _MOST_FUNCTIONS = 48
 _CHECKS = re.compile(rb"\bdebug_assert\w*")
 _OVERFLOW = re.compile(
     rb"\b(?:checked|wrapping|saturating|overflowing|unchecked|strict)_\w+|\bWrapping\b|\bassert"
+)
+_UNSEEN_BY_RUNNING = re.compile(
+    rb"\b(?:SeqCst|Acquire|Release|AcqRel|Relaxed|(?:compiler_)?fence|\w+_volatile|(?:from|to)_ne_bytes)\b"
 )
 Lack = tuple[Why, str]
 
@@ -62,6 +66,8 @@ class _Walk:
             text = self._sides.snapshots[is_new].texts.get(change.path, b"")
             for span in spans:
                 self.duties.handles_overflow |= _OVERFLOW.search(span.of(text)) is not None
+                if self._sides.outlines[is_new].is_test(change.path, span):
+                    self._lack(Why.IN_TEST)
                 found = self._sides.outlines[is_new].at(change.path, span)
                 for declaration in found:
                     if declaration.kind is Kind.IMPORT:
@@ -83,9 +89,9 @@ class _Walk:
             [] if found.derived else [mark for mark in found.attributes if not _is_plain(mark, found)]
             for _, found in versions
         ]
-        if marks[0] != marks[-1]:
+        if marks[0] != marks[-1] or first.conditions != versions[-1][1].conditions:
             self._lack(Why.NOT_UNDERSTOOD, first.name)
-        is_untouched = len(versions) == 2 and _words(first) == _words(versions[1][1])
+        is_untouched = len(versions) == 2 and first.tokens == versions[1][1].tokens
         if first.kind is Kind.FUNCTION:
             self._function(key, spans)
         elif first.kind is Kind.VALUE:
@@ -97,6 +103,8 @@ class _Walk:
         elif first.kind is Kind.IMPL:
             self._impl(versions, is_untouched=is_untouched)
         elif first.kind is Kind.ALIAS and first.holder is not None:
+            if not is_untouched and self._sides.is_exported(key):
+                self._lack(Why.PUBLIC, first.name)
             self._members(first.holder.key)
         elif not is_untouched or first.kind is Kind.OTHER:
             is_followed = first.kind is Kind.ALIAS
@@ -122,6 +130,9 @@ class _Walk:
         probes = set()
         for is_new, found in versions:
             probes |= self._probes(found, body_tokens(found) if is_whole else spans[is_new], is_new)
+        counts = [Counter(_UNSEEN_BY_RUNNING.findall(found.code)) for _, found in versions]
+        if counts[0] != (counts[1] if len(counts) == 2 else Counter()):
+            self._lack(Why.UNSEEN, versions[0][1].name)
         self._use(key, probes)
 
     def _type(self, key: str) -> None:
@@ -129,11 +140,11 @@ class _Walk:
         old, new = versions[0], versions[-1]
         if {*old.derives, *new.derives} - DERIVED_METHODS.keys():
             self._lack(Why.IN_MACRO, old.name)
-        if len(versions) == 2 and _words(old) == _words(new) and set(old.derives) == set(new.derives):
+        if len(versions) == 2 and old.tokens == new.tokens and set(old.derives) == set(new.derives):
             self._visited.add(key)
             return
         # Layout and discriminants can be read without the type being named.
-        is_laid_out = any(mark.startswith("repr") for mark in old.attributes) and _words(old) != _words(new)
+        is_laid_out = any(mark.startswith("repr") for mark in old.attributes) and old.tokens != new.tokens
         if is_laid_out or (self._sides.is_exported(key) and (len(versions) < 2 or _face(old) != _face(new))):
             self._lack(Why.PUBLIC, old.name)
         self._users(key, set())
@@ -214,9 +225,15 @@ class _Walk:
             is_implicit = bool(used.trait) and not outline.of_kind(type_text.head(used.trait), Kind.TRAIT)
             if is_implicit:
                 owners = outline.of_kind(used.owner, Kind.TYPE)
-                has_users |= any([self._users(owner.key, probes) for owner in owners])
+                has_users |= sum(self._users(owner.key, probes) for owner in owners) > 0
                 continue
+            is_enum = used.node.type == "enum_item"
             names = [used.name, *self._changed_fields(key)]
+            names += [variant.name for variant in variants_of(used)] if is_enum else []
+            if used.name in outline.unseen_words:
+                self._lack(Why.IN_MACRO, used.name)
+            # Values of such a type are cast, compared and computed with where it is not named.
+            is_pervasive = (is_enum or used.kind is Kind.ALIAS) and len(list(self._sides.versions(key))) == 2
             users = [user for name in names for user in outline.mentioning.get(name, ())]
             users += outline.members[used.name] if used.kind in (Kind.TYPE, Kind.ALIAS) else ()
             is_private = not used.visibility and not used.trait and used.kind is not Kind.MACRO
@@ -224,6 +241,8 @@ class _Walk:
             for user in dict.fromkeys(users):
                 if user is not used and (not is_private or used.module.holds(user.module)):
                     has_users |= self._user(user, is_new, names, probes)
+                    if is_pervasive and not user.derived:
+                        self._probes(user, body_tokens(user), is_new)
         return has_users
 
     def _user(self, user: Declaration, is_new: bool, names: Sequence[str], probes: set[Probe]) -> bool:
@@ -246,7 +265,8 @@ class _Walk:
             self._users(user.key, probes)
         elif user.kind in (Kind.MACRO, Kind.OTHER):
             self._lack(Why.IN_MACRO, user.name)
-            self._users(user.key, probes) if user.name else None
+            if user.name:
+                self._users(user.key, probes)
         else:
             return False
         return True
@@ -283,10 +303,6 @@ def _is_plain(attribute: str, declaration: Declaration) -> bool:
     )
 
 
-def _words(declaration: Declaration) -> list[bytes]:
-    return declaration.code.split()
-
-
 def _shows_fields(declared: Declaration) -> bool:
     fields = [field for variant in variants_of(declared) for field in variant.fields]
     return declared.node.type == "enum_item" or any(field.visibility == "pub" for field in fields)
@@ -295,7 +311,7 @@ def _shows_fields(declared: Declaration) -> bool:
 def _face(declared: Declaration) -> object:
     """What other crates can see of a type."""
     if declared.node.type == "enum_item":
-        return _words(declared)
+        return declared.tokens
     fields = variants_of(declared)[0].fields
     public = [field for field in fields if field.visibility == "pub"]
     return declared.field("type_parameters"), public, len(public) == len(fields)

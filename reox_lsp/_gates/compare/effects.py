@@ -8,7 +8,8 @@ from dataclasses import dataclass
 _NAME = r'@("[^"]+"|[\w.$-]+)'
 _REFERENCE = re.compile(_NAME)
 _FUNCTION = re.compile(
-    rf"^(?:; (?!Function Attrs)(.*)\n)?(?:; Function Attrs.*\n)?(?:declare [^@\n]*{_NAME}.*|define [^@\n]*{_NAME}(.*\n(?:.*\n)*?)\}})$",
+    r"^(?:; (?!Function Attrs)(.*)\n)?(?:; Function Attrs.*\n)?"
+    rf"(?:declare [^@\n]*{_NAME}.*|define [^@\n]*{_NAME}(.*\n(?:.*\n)*?)\}})$",
     re.MULTILINE,
 )
 _GLOBAL = re.compile(rf"^{_NAME} = (.*)$", re.MULTILINE)
@@ -17,7 +18,9 @@ _PATH = re.compile(r"(?<![\w:])(?<!::)([A-Za-z_]\w*)((?:::\w+)+)")
 _ASSEMBLY = re.compile(r'\basm (?:\w+ )*"[^"]')
 # A small constant address is how an empty slice dangles.
 _MADE_UP_POINTER = re.compile(
-    r"= inttoptr |inttoptr \(i\d+ \d{4,18} |^; (?:call|invoke) core::ptr::with\w+_provenance", re.MULTILINE
+    r"= inttoptr |inttoptr \(i\d+ \d{4,18} |= getelementptr i8, ptr null,"
+    r"|^; (?:call|invoke) core::ptr::with\w+_provenance",
+    re.MULTILINE,
 )
 _HARMLESS_SYMBOL = re.compile(
     r"llvm\.(?!x86\.(?:rd|xgetbv)|readcyclecounter).*|__sanitizer_cov\w+|rust_eh_personality|_Unwind_Resume|__rust_\w+"
@@ -45,7 +48,8 @@ _KINDS_OF_EFFECT = {
     "stdio": "standard input",
 }
 _OF_THE_TOOLCHAIN = re.compile(
-    r'"?(?:_ZN(?:3std|4core|5alloc|6__reox|10std_detect)|_R\w*?_(?:3std|4core|5alloc|10std_detect)|__sancov|__st|__rust|llvm\.)'
+    r'"?(?:_ZN(?:3std|4core|5alloc|6__reox|10std_detect)|_R\w*?_(?:3std|4core|5alloc|10std_detect)'
+    r"|__sancov|__st|__rust|llvm\.)"
 )
 
 
@@ -121,8 +125,9 @@ class Program:
                 pending += fresh
 
     def _of_call(self, symbol: str, title: str) -> str:
-        paths = _PATH.findall(title)
-        if not paths:
+        paths = _PATH.findall(re.sub(r"^<(\w+(?:::\w+)+)>", r"\1", title))
+        # A title with no path is a method of a primitive type, such as `<str>::trim`.
+        if not paths and not title.startswith("<"):
             return "" if _HARMLESS_SYMBOL.fullmatch(symbol) else "a foreign function"
         for crate, rest in paths:
             if crate == "std" and not _HARMLESS_STD.match(rest):

@@ -25,7 +25,7 @@ from reox_lsp._workspace.mirror import remove
 from reox_lsp._workspace.project import Project
 
 _BUILD_ATTEMPTS = 8
-_PLAIN = ("--cap-lints=allow", "-Copt-level=0", "-Cdebuginfo=0", "-Ccodegen-units=1", "-Cpanic=unwind")
+_PLAIN = ("--cap-lints=allow", "-Copt-level=0", "-Cdebuginfo=0", "-Cpanic=unwind")
 _RUNTIME_FLAGS = ("--edition=2021", "--crate-type=rlib", "--crate-name=__reox", "-Cembed-bitcode=no")
 _COVERAGE = (
     "-Cpasses=sancov-module",
@@ -65,6 +65,7 @@ class Builder:
         self.folder = project.shadow.scratch / "compare"
         self._project = project
         self._runtime: Path | None = None
+        self._runtime_lock = asyncio.Lock()
         self._numbers: dict[str, int] = {}
         self._built: dict[str, tuple[str, Harness]] = {}
         # By the text of a part and of the file that it went into, so that it costs one failed build at most.
@@ -85,7 +86,7 @@ class Builder:
         with_checks: bool,
         suspects: Collection[str] = (),
     ) -> Harness:
-        """`suspects` did not build on the other side. The last program of each `name` is kept, and used again."""
+        """`suspects` did not build on the other side. The last program of each `name` is used again."""
         snapshot, outline = side
         contents = _Contents({part.key: part for part in parts}, {p: n for n, p in enumerate(sorted(probes))})
         for key, part in list(contents.parts.items()):
@@ -174,12 +175,19 @@ class Builder:
     async def _compile(
         self, name: str, target: Target, probed: Snapshot, *, with_checks: bool
     ) -> tuple[CompilerOutput, str]:
-        shadow, runtime = self._project.shadow, await self._runtime_library()
+        shadow, runtime = self._project.shadow, await self.runtime_library()
         # Cargo never finds its own output, so it can never take a stale one for fresh.
         program, ir = self.folder / "program", self.folder / "program.ll"
         program.unlink(missing_ok=True)
         ir.unlink(missing_ok=True)
-        flags = [*_PLAIN, *_COVERAGE, *_checks(with_checks), "-Clto=off", "-Cstrip=debuginfo"]
+        flags = [
+            *_PLAIN,
+            *_COVERAGE,
+            *_checks(with_checks),
+            "-Ccodegen-units=1",
+            "-Clto=off",
+            "-Cstrip=debuginfo",
+        ]
         flags += [f"--extern=__reox={runtime}", f"--emit=link={program},llvm-ir={ir}"]
         await shadow.lay(probed)
         seconds = self._project.settings.build.timeout
@@ -206,10 +214,13 @@ class Builder:
         probes = {number: probe for probe, number in contents.probes.items()}
         return Harness(self.folder / name, conduct, contents.complaints, probes)
 
-    async def _runtime_library(self) -> Path:
+    async def runtime_library(self) -> Path:
         """Built once for each shadow and compiler."""
-        if self._runtime is not None:
-            return self._runtime
+        async with self._runtime_lock:
+            self._runtime = self._runtime or await self._build_runtime()
+        return self._runtime
+
+    async def _build_runtime(self) -> Path:
         folder = resources.files(__package__).joinpath("runtime")
         files = {file.name: file.read_bytes() for file in folder.iterdir() if file.name.endswith(".rs")}
         digest = content_hash(repr((sorted(files.items()), self._project.versions, _RUNTIME_FLAGS)).encode())
@@ -228,7 +239,6 @@ class Builder:
             if not finished.succeeded:
                 raise UnbuildableError(finished.stderr.partition("\n")[0] or finished.summary)
             shutil.move(sources / "lib__reox.rlib", library)
-        self._runtime = library
         return library
 
 

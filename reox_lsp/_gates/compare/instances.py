@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from reox_lsp._gates.compare import type_text
-from reox_lsp._gates.compare.outline import Kind, Outline
+from reox_lsp._gates.compare.outline import Declaration, Kind, Outline
 from reox_lsp._gates.compare.signatures import Generic, generics_of
 from reox_lsp._gates.compare.type_text import RUNTIME
 
@@ -106,7 +106,9 @@ def _implementor(name: str, bound: str, number: int, outline: Outline) -> dict[s
         if block.kind is Kind.IMPL and type_text.head(block.field("trait")) == trait
     ]
     concrete = [block for block in blocks if not generics_of(block)]
-    candidates = [FAKE, *(type_text.inferred_lifetimes(block.field("type")) for block in concrete)]
+    candidates = [FAKE, *(_from_anywhere(block, outline) for block in concrete)]
+    # An `impl` for all types that have some other trait leaves no room for the stand-in's.
+    candidates += [_STRING] * (len(candidates) < INSTANCES and len(concrete) < len(blocks))
     chosen = candidates[number % len(candidates)]
     arguments = [given for given in type_text.arguments(bound) if len(type_text.split(given, "=")) == 1]
     path = bound.partition("<")[0] + (f"<{', '.join(arguments)}>" if arguments else "")
@@ -114,3 +116,11 @@ def _implementor(name: str, bound: str, number: int, outline: Outline) -> dict[s
         member.name for member in outline.members.get(trait, ()) if member.node.type == "associated_type"
     )
     return {name: chosen, **{f"{name}::{member}": f"<{chosen} as {path}>::{member}" for member in promised}}
+
+
+def _from_anywhere(block: Declaration, outline: Outline) -> str:
+    """The type of an `impl`, which may not be in scope where it is needed."""
+    text = type_text.inferred_lifetimes(block.field("type"))
+    declared = outline.nearest(block.name, Kind.TYPE, block.module)
+    is_local = declared is not None and text.startswith(block.name)
+    return "::".join(["crate", *declared.module.names, text]) if declared and is_local else text

@@ -40,7 +40,7 @@ def literals_in(declarations: Iterable[Declaration]) -> Literals:
                     continue
                 text = match["raw"] or _ESCAPE.sub(_unescaped, match["text"] or match["character"] or "")
                 words += [text, *re.split(r"\{[^{}]*\}", text)]
-                numbers += [ord(text)] * (match["character"] is not None)
+                numbers += map(ord, text if match["character"] else "")
         if min(len(set(numbers)), len(set(words))) > _MOST_OF_EACH:
             break
     distinct = list(dict.fromkeys(numbers))[:_MOST_OF_EACH]

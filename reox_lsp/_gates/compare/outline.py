@@ -18,6 +18,7 @@ from reox_lsp._syntax.nodes import (
     attribute_text,
     attributes,
     code_children,
+    code_tokens,
     descendants,
     name_of,
     outer_attributes,
@@ -125,10 +126,15 @@ class Declaration:
 
     @cached_property
     def code(self) -> bytes:
-        """Its text with comments blanked. What a module, trait or impl holds are declarations of their own."""
+        """Its text with comments blanked, without the members of a module, trait or impl."""
         body = self.node.child_by_field_name("body")
         is_holder = body is not None and body.type == "declaration_list"
         return self._blanked(self.node, body.start_byte if body and is_holder else self.node.end_byte)
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        span = Span(self.node.start_byte, self.node.start_byte + len(self.code))
+        return [self.source.of(token) for token in code_tokens(self.source, span)]
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -183,6 +189,7 @@ class Outline:
         self.named: dict[str, list[Declaration]] = defaultdict(list)
         self.members: dict[str, list[Declaration]] = defaultdict(list)
         self._texts = texts
+        self._tests: dict[Path, list[Span]] = defaultdict(list)
         self._seen: Counter[str] = Counter()
         self._add_file(root, (), is_public=True)
 
@@ -193,6 +200,21 @@ class Outline:
             for word in () if declaration.derived else declaration.words:
                 found[word].append(declaration)
         return found
+
+    @cached_property
+    def unseen_words(self) -> frozenset[str]:
+        """Those of the files that `include!` or a macro brings in, which have no declarations here."""
+        paths = list(self.files)
+        for path in paths:
+            for inclusion in inclusions(parse(self._texts[path]), path):
+                if not self.is_test(path, inclusion.span):
+                    found = [file for file in inclusion.candidates if file in self._texts][:1]
+                    paths += [file for file in found if file.suffix == ".rs" and file not in paths]
+        texts = (self._texts[path] for path in paths[len(self.files) :])
+        return frozenset(word.decode(errors="replace") for text in texts for word in _WORD.findall(text))
+
+    def is_test(self, path: Path, span: Span) -> bool:
+        return any(test.contains(span) for test in self._tests.get(path, ()))
 
     def at(self, path: Path, span: Span) -> list[Declaration]:
         """The innermost one that holds `span`."""
@@ -215,9 +237,11 @@ class Outline:
 
     def _add_items(self, source: Source, body: Node, module: Module, holder: Declaration | None) -> None:
         for node in code_children(body):
-            if node.type in ("attribute_item", "empty_statement") or any(
-                map(marks_test, attributes(source, node))
-            ):
+            if node.type in ("attribute_item", "empty_statement"):
+                continue
+            if any(map(marks_test, attributes(source, node))):
+                start = [*outer_attributes(node), node][0].start_byte
+                self._tests[module.path].append(Span(start, node.end_byte))
                 continue
             kind = _KINDS.get(node.type, Kind.OTHER)
             found = Declaration("", kind, name_of(source, node) or "", source, node, module, holder)

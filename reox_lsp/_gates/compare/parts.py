@@ -169,12 +169,14 @@ class Parts:
             yield from self._structure(declared, {**types, "Self": owner})
             if with_calls and self._has_invariants(declared):
                 yield from self._behaviour(declared, owner)
+                yield from _setters(declared, {**types, "Self": owner})
 
     def _own_type(self, declared: Declaration) -> Part:
         listed = type_text.split(declared.field("type_parameters")[1:-1])
         parameters = ", ".join(type_text.split(text, "=")[0] for text in listed)
         has_cells = str(self._has_cells).lower()
-        body = f"{RUNTIME}own_type!([{parameters}] {applied(declared)}, [{where_clause(declared)}], {has_cells});"
+        heading = f"[{parameters}] {applied(declared)}, [{where_clause(declared)}]"
+        body = f"{RUNTIME}own_type!({heading}, {has_cells});"
         return Part(f"type {declared.key}", Role.IMPL, declared, body)
 
     def _structure(self, declared: Declaration, types: dict[str, str]) -> Iterator[Part]:
@@ -287,8 +289,18 @@ class Parts:
         return any(_CELLS.search(word) for word in self._outline.mentioning)
 
 
+def _setters(declared: Declaration, types: dict[str, str]) -> Iterator[Part]:
+    """Anyone can assign to a public field, between any two calls."""
+    for field in (field for field in variants_of(declared)[0].fields if field.visibility == "pub"):
+        given = type_text.inferred_lifetimes(type_text.substituted(field.type, types))
+        body = f"{RUNTIME}set_field!({types['Self']}, {RECEIVER}, {field.name}, {making(given, field.name)})"
+        key = f"set {declared.key} {types['Self']} {field.name} {type_text.plain(given)}"
+        yield Part(key, Role.STEP, declared, body, types["Self"], is_open=True)
+
+
 def _key(prefix: str, call: Call) -> str:
-    return f"{prefix} {call.function.key} {type_text.plain(call.owner)} {list(map(type_text.plain, call.types[2:]))}"
+    types = [call.owner, call.result, *(given for _, given in call.parameters)]
+    return f"{prefix} {call.function.key} {list(map(type_text.plain, types))} {call.instance}"
 
 
 def _rank(function: Declaration) -> int:

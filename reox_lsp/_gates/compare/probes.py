@@ -10,7 +10,7 @@ from tree_sitter import Node
 from reox_lsp._domain.edits import Edit, Span, hull
 from reox_lsp._gates.compare.outline import Declaration, Kind, Outline
 from reox_lsp._gates.compare.type_text import RUNTIME
-from reox_lsp._gates.reach.sites import Form, Site, UnobservableError, configured_statements, sites_for
+from reox_lsp._gates.reach.sites import Form, Site, configured_statements, sites_for
 from reox_lsp._syntax.nodes import COMMENTS, ancestors, code_children, code_tokens, enclosing, span_of
 from reox_lsp._syntax.source import Source
 

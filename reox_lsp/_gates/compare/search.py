@@ -14,7 +14,9 @@ from reox_lsp._workspace.shadow import Shadow
 
 # The search limits itself by steps. This is for a harness that is stuck.
 _SECONDS = 300
-_NUL = 0x110000
+_FEWEST_AGREEMENTS = 10
+# On the tape, the first four code points stand for other things.
+_CONTROLS = 0x110000
 _DOUBTS = {
     "hidden-difference": Why.PRIVATE_STATE,
     "nondeterministic": Why.NONDETERMINISTIC,
@@ -26,7 +28,7 @@ _DOUBTS = {
 
 @dataclass(frozen=True)
 class Finding:
-    """An `obstacle` means that nothing was learnt. A `doubt` is a sign of a difference, and rules out a pass."""
+    """With an `obstacle` nothing was learnt. A `doubt` is a sign of a difference, and rules out a pass."""
 
     difference: Difference | None = None
     obstacle: tuple[Why, str] | None = None
@@ -84,7 +86,7 @@ async def search(shadow: Shadow, harnesses: Sequence[Harness], plan: Plan) -> Fi
     )
     if "opaque" in report:
         return replace(finding, obstacle=(Why.OPAQUE, report["opaque"]))
-    if report["agreed"] == "0":
+    if int(report["agreed"]) < _FEWEST_AGREEMENTS:
         obstacle = (Why.NO_INPUT, report["gave-up"]) if "gave-up" in report else (Why.NEVER_RETURNS, "")
         return replace(finding, obstacle=obstacle)
     return replace(finding, fired=_fired(report, harnesses), agreed=int(report["agreed"]))
@@ -111,7 +113,10 @@ def _written(plan: Plan, harnesses: Sequence[Harness]) -> str:
         ("statics", plan.statics),
         ("numbers", plan.literals.numbers),
         ("floats", plan.literals.floats),
-        *(("word", [ord(letter) or _NUL for letter in word]) for word in plan.literals.words),
+        *(
+            ("word", [code + _CONTROLS * (code < 4) for code in map(ord, word)])
+            for word in plan.literals.words
+        ),
         ("prints", [int(plan.prints)]),
         ("keeps-state", [int(plan.keeps_state)]),
         ("effort", [plan.effort]),

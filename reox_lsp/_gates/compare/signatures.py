@@ -160,7 +160,8 @@ def _context(member: Declaration) -> tuple[str, str, tuple[Generic, ...]]:
 
 
 def _parameters(function: Declaration) -> tuple[str, list[tuple[str, str]]]:
-    receiver, found = "", []
+    receiver = ""
+    found: list[tuple[str, str]] = []
     listed = function.node.child_by_field_name("parameters")
     for node in code_children(listed) if listed else ():
         text = function.text_of(node)

@@ -29,7 +29,6 @@ class Target:
 
 
 async def targets_of(project: Project, snapshot: Snapshot, cargo_flags: Sequence[str]) -> list[Target]:
-    """Libraries first, since a file that two targets share is best compared through the wider door."""
     entry = project.workspace.entry
     if entry is not None:
         return [_lone_file(project, snapshot, entry)]
@@ -48,7 +47,7 @@ async def targets_of(project: Project, snapshot: Snapshot, cargo_flags: Sequence
                 found.append(
                     Target(project.shadow.original_of(target["src_path"]), kind in _LIBRARIES, command)
                 )
-    return sorted(found, key=lambda target: not target.is_library)
+    return found
 
 
 def _lone_file(project: Project, snapshot: Snapshot, entry: Path) -> Target:

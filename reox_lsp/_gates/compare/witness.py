@@ -1,12 +1,13 @@
 """`compared`: old and new agreed on generated inputs that reached all of the changed code."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from reox_lsp._domain.gate import Change, Testimony
 from reox_lsp._domain.trial import Trial
-from reox_lsp._domain.verdicts import Evidence, Outcome, unknown
+from reox_lsp._domain.verdicts import Evidence, Outcome, Status, unknown
 from reox_lsp._gates.compare.comparison import Comparison, Memory
-from reox_lsp._gates.compare.harness import Builder
+from reox_lsp._gates.compare.harness import Builder, UnbuildableError
 from reox_lsp._gates.compare.outline import Outline
 from reox_lsp._gates.compare.refusals import Why
 from reox_lsp._gates.compare.sides import Sides
@@ -31,7 +32,7 @@ class CompareWitness:
         outcomes: dict[Change, Outcome] = {}
         log = ""
         for target, old in self._outlines.items():
-            left = [change for change in changes if change not in outcomes and (change.old or change.new)]
+            left = [change for change in changes if change.old or change.new]
             if not any(change.path in old.files or change.path not in trial.base.hashes for change in left):
                 continue
             sides = Sides(target, trial, old)
@@ -39,9 +40,16 @@ class CompareWitness:
                 change for change in left if any(change.path in outline.files for outline in sides.outlines)
             ]
             comparison = Comparison(self._project.shadow, self._builder, sides, self._memory)
-            outcomes |= await comparison.judge(own)
+            # A file that several targets share has to pass in each of them.
+            for change, outcome in (await comparison.judge(own)).items():
+                outcomes[change] = max(outcomes.get(change, outcome), outcome, key=_gravity)
             log += comparison.log
         return Testimony({change: outcomes.get(change, unknown(Why.NO_CRATE)) for change in changes}, log=log)
+
+    async def warm_up(self) -> None:
+        """Optional. Builds the runtime, which needs no sources, and so can be done beside other work."""
+        with suppress(UnbuildableError):
+            await self._builder.runtime_library()
 
     async def _learn_base(self, trial: Trial) -> None:
         if self._base != trial.base.digest:
@@ -51,3 +59,7 @@ class CompareWitness:
                 for target in targets
             }
             self._base, self._memory = trial.base.digest, {}
+
+
+def _gravity(outcome: Outcome) -> int:
+    return (Status.PASSED, Status.UNKNOWN, Status.FAILED).index(outcome.status)

@@ -4,7 +4,8 @@
 use crate::plan::plan;
 use crate::record::{progress, Input, MOST_CHOICES};
 
-/// Stands for the character or byte 0 in a text, where 0 is the end.
+/// In a text, 0 is the end and the next three are the letters that shrinking aims for. Their own
+/// characters are moved up by this much.
 const NUL: u64 = 0x11_0000;
 const LARGE: u64 = 4096;
 const CHARACTERS: &[char] = &[
@@ -248,16 +249,16 @@ pub fn character(random: &mut Random) -> u64 {
         4 if random.one_in(4) => random.below(0x500) as u64,
         _ => CHARACTERS[random.below(CHARACTERS.len())] as u64,
     };
-    if code == 0 { NUL } else { code }
+    if code < 4 { NUL + code } else { code }
 }
 
 pub fn as_char(code: u64) -> char {
-    if code == NUL { '\0' } else { char::from_u32(code as u32).unwrap_or('a') }
+    let code = if code < 4 { 'a' as u64 + code.saturating_sub(1) } else { code % NUL };
+    char::from_u32(code as u32).unwrap_or('a')
 }
 
 pub fn one_character() -> char {
     as_char(keep(match given() {
-        Some(0) => 'a' as u64,
         Some(code) => code,
         None => character(random()),
     }))

@@ -135,6 +135,26 @@ macro_rules! fields {
 }
 
 #[macro_export]
+macro_rules! set_field {
+    ($owner:ty, $receiver:ident, $field:tt, $made:expr) => {
+        $crate::call!(concat!(".", stringify!($field), " = "), "", shown, [__reox_value "value" $made;]
+            $crate::std::mem::replace(&mut $crate::borrow::<$owner>($receiver).$field, __reox_value))
+    };
+}
+
+/// A closure that was returned is known by what it returns in turn.
+#[macro_export]
+macro_rules! results_of {
+    ($closure:expr, [$($given:ty;)*]) => {{
+        let mut __reox_closure = $closure;
+        [(); 4].map(|()| {
+            $crate::callback("its result with");
+            __reox_closure($($crate::answer(|| $crate::make!($given))),*)
+        })
+    }};
+}
+
+#[macro_export]
 macro_rules! value_of {
     (static $name:ident) => {
         unsafe { &*$crate::std::ptr::addr_of!($name) }

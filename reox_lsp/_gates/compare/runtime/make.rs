@@ -141,6 +141,11 @@ fn said<T: std::fmt::Debug>(value: T) -> T {
     value
 }
 
+fn said_error(text: &str) -> &str {
+    say_formatted(format_args!("{:?}.parse::<_>().unwrap_err()", text));
+    text
+}
+
 fn within<T>(opening: &str, make: fn() -> T, closing: &str) -> T {
     say(opening);
     let value = make();
@@ -181,6 +186,9 @@ made! {
         _ => Self::from_nanos(within("Duration::from_nanos(", u64::make, ")")),
     };
     [] std::net::Ipv4Addr, true, within("Ipv4Addr::from(", <[u8; 4]>::make, ")").into();
+    [] std::num::ParseIntError, true, said_error(["", "x", "256"][choose(3)]).parse::<u8>().unwrap_err();
+    [] std::num::ParseFloatError, true, said_error(["", "x"][choose(2)]).parse::<f64>().unwrap_err();
+    [] std::string::FromUtf8Error, true, { say("String::from_utf8(vec![255]).unwrap_err()"); String::from_utf8(vec![255]).unwrap_err() };
     [] AtomicBool, true, within("AtomicBool::new(", bool::make, ")").into();
     [] AtomicU32, true, within("AtomicU32::new(", u32::make, ")").into();
     [] AtomicU64, true, within("AtomicU64::new(", u64::make, ")").into();

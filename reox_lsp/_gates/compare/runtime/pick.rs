@@ -8,7 +8,7 @@ use std::any::type_name;
 use std::fmt::Debug;
 use std::marker::PhantomData;
 
-const MOST_ITEMS: usize = 2000;
+const MOST_ITEMS: usize = 600;
 
 pub struct Pick<T: ?Sized, const LEVEL: u8>(PhantomData<T>);
 

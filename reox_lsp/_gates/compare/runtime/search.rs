@@ -16,6 +16,8 @@ const MOST_PATIENT: Manner = Manner { fuel: FUEL * 300, ..USUAL };
 const PERSISTENCE: u64 = 5;
 /// An order that hashing picks is the same this many times by a chance of one in millions.
 const REPEATS: usize = 24;
+const SMALL_TAPE: usize = 16;
+const MOST_THOROUGH_LOOKS: usize = 10;
 const FEWEST_INPUTS: u64 = 600;
 const HOPELESS_AFTER: u64 = 600;
 
@@ -31,6 +33,7 @@ struct Search {
     fired: [[Vec<u64>; 2]; 2],
     /// How often a lopsided run was looked into, by the two endings.
     inquiries: [[u8; 7]; 7],
+    thorough_looks: usize,
     has_hidden_difference: bool,
     reported: Vec<&'static str>,
 }
@@ -46,6 +49,7 @@ pub fn run() {
         agreed: 0,
         fired: [[Vec::new(), Vec::new()], [Vec::new(), Vec::new()]],
         inquiries: [[0; 7]; 7],
+        thorough_looks: 0,
         has_hidden_difference: false,
         reported: Vec::new(),
     };
@@ -199,6 +203,8 @@ impl Search {
     /// Runs old against old, with other hash seeds each time.
     fn steadiness(&mut self, tape: &[u64], manner: Manner, of_hidden: bool) -> Steadiness {
         let seen = |record: &Record| if of_hidden { record.hidden.clone() } else { record.text.clone() };
+        // On a small input, all that the old code can do is soon seen, and the new code must keep to it.
+        let is_thorough = tape.len() <= SMALL_TAPE && self.thorough_looks < MOST_THOROUGH_LOOKS;
         let (mut olds, mut news): (Vec<Vec<u8>>, Vec<Vec<u8>>) = (Vec::new(), Vec::new());
         let (mut is_steady, mut is_steady_bag, mut differs, mut differs_as_bag) = (true, true, false, false);
         for salt in 1..=if manner.fuel > FUEL { 2 } else { REPEATS as u64 } {
@@ -210,21 +216,23 @@ impl Search {
             is_steady_bag &= is_same_bag(old, first);
             differs |= new != first || runs.old.summary.ending != runs.new.summary.ending;
             differs_as_bag |= !is_same_bag(new, first);
-            if !is_steady && is_steady_bag && !differs_as_bag {
+            if !is_steady && is_steady_bag && !differs_as_bag && !is_thorough {
                 return Steadiness::VariesAlike;
             }
         }
         if is_steady {
             return if differs { Steadiness::Differs } else { Steadiness::Agrees };
         }
-        if is_steady_bag {
+        let (mut shared, mut distinct) = (0, 0);
+        for index in 0..olds.len() {
+            shared += olds.contains(&news[index]) as usize;
+            distinct += !olds[..index].contains(&olds[index]) as usize;
+        }
+        if (is_steady_bag && differs_as_bag) || (olds.len() == REPEATS && distinct <= 3 && shared == 0) {
             return Steadiness::Differs;
         }
-        let mut shared = 0;
-        for new in &news[..] {
-            shared += olds.contains(new) as usize;
-        }
-        if shared * 3 >= news.len() { Steadiness::VariesAlike } else { Steadiness::Varies }
+        self.thorough_looks += is_thorough as usize;
+        if is_steady_bag || shared * 3 >= news.len() { Steadiness::VariesAlike } else { Steadiness::Varies }
     }
 
     /// One side was cut short. It may only be slower, so it gets more time on the simplest such input.

@@ -68,7 +68,7 @@ macro_rules! errors {
         impl<'a> Show for $shown {
             #[inline]
             fn show(&self) {
-                put_formatted(format_args!("{:?} ({:?})", self, self.to_string()))
+                put_formatted(format_args!("{:?} /* {:?} */", self, self.to_string()))
             }
         }
     )*};
@@ -92,8 +92,8 @@ through! {
     [T: Show + ?Sized] &T, T::HAS_CELLS, |value| (**value).show();
     [T: Show + ?Sized] &mut T, T::HAS_CELLS, |value| (**value).show();
     [T: Show + ?Sized] Box<T>, T::HAS_CELLS, |value| (**value).show();
-    [T: Show + ?Sized] Rc<T>, T::HAS_CELLS, |value| shared(&|| (**value).show());
-    [T: Show + ?Sized] Arc<T>, T::HAS_CELLS, |value| shared(&|| (**value).show());
+    [T: Show + ?Sized] Rc<T>, T::HAS_CELLS, |value| shared(&|| (**value).show(), T::HAS_CELLS, Rc::strong_count(value));
+    [T: Show + ?Sized] Arc<T>, T::HAS_CELLS, |value| shared(&|| (**value).show(), T::HAS_CELLS, Arc::strong_count(value));
     [T: Show + ToOwned + ?Sized] Cow<'_, T>, T::HAS_CELLS, |value| (**value).show();
     [T: Show + Copy] Cell<T>, true, |value| value.get().show();
     [T: Show + ?Sized] RefCell<T>, true, |value| match value.try_borrow() {
@@ -170,8 +170,8 @@ fn wrapped<T: Show>(opening: &str, inner: &T) {
     put(")")
 }
 
-/// Shared values can form a cycle.
-fn shared(show: &dyn Fn()) {
+/// A copy is not as good as another owner when the value can change. Shared values can form a cycle.
+fn shared(show: &dyn Fn(), can_change: bool, owners: usize) {
     static mut DEPTH: usize = 0;
     unsafe {
         if DEPTH == DEEPEST_SHARING {
@@ -180,6 +180,9 @@ fn shared(show: &dyn Fn()) {
         DEPTH += 1;
         show();
         DEPTH -= 1;
+    }
+    if can_change {
+        put_formatted(format_args!(" /* owners: {} */", owners))
     }
 }
 

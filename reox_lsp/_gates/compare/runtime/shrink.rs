@@ -5,6 +5,8 @@ use crate::pair::{Pair, Runs};
 use crate::record::{Input, Manner};
 
 const BATCH: usize = 12;
+const MOST_ROUNDS: usize = 5;
+const MOST_TRIES_PER_CHOICE: usize = 40;
 const EFFORT: u64 = 60_000_000;
 
 struct Shrinker<'a> {
@@ -17,7 +19,10 @@ struct Shrinker<'a> {
 
 pub fn shrunk(pair: &mut Pair, manner: Manner, model: &Runs) -> Vec<u64> {
     let mut shrinker = Shrinker { limit: pair.spent + EFFORT, pair, manner, model, best: model.tape().to_vec() };
-    while shrinker.delete_runs() | shrinker.lower_choices() {}
+    let mut rounds = 0;
+    while rounds < MOST_ROUNDS && shrinker.delete_runs() | shrinker.lower_choices() {
+        rounds += 1;
+    }
     shrinker.best
 }
 
@@ -42,23 +47,29 @@ impl Shrinker<'_> {
     }
 
     fn lower_choices(&mut self) -> bool {
-        let (mut at, mut has_shrunk) = (0, false);
+        let (mut at, mut tries, mut has_shrunk) = (0, 0, false);
         while at < self.best.len() && self.pair.spent < self.limit {
             let value = self.best[at];
             let (size, sign) = if (value as i64) < 0 { (0 - value, !0) } else { (value, 1) };
             let mut candidates = Vec::new();
-            let simple = [0, 1, 2, 'a' as u64, size, value >> 32, value >> 8, 1f64.to_bits()];
-            let nearer = [size / 2, size - size / 4, size - size / 16, size - 1];
-            for index in 0..simple.len() + nearer.len() {
-                let lower = if index < simple.len() { simple[index] } else { nearer[index - simple.len()] * sign };
-                // Below the letters come signs and control characters, which are no easier to read.
-                if weight(lower) < weight(value) && (value != 'a' as u64 || lower <= 2 || index >= simple.len()) {
+            let simple = [0, 1, 2, 3, 'a' as u64, size, 1f64.to_bits()];
+            let nearer = [size >> 16, size >> 4, size / 2, size - size / 4, size - size / 16, size - size / 256];
+            for index in 0..=simple.len() + nearer.len() {
+                let lower = match index.checked_sub(simple.len()) {
+                    None => simple[index],
+                    Some(index) if index < nearer.len() => nearer[index] * sign,
+                    // Step by step is hopeless for a large number, and for the bits of a float.
+                    Some(_) => if size < 1 << 12 { value - sign } else { value },
+                };
+                if weight(lower) < weight(value) {
                     candidates.push(self.with(at, at + 1, &[lower]));
                 }
             }
-            match self.adopt(&candidates) {
-                Some(_) => has_shrunk = true,
-                None => at += 1,
+            tries += 1;
+            let is_lower = self.adopt(&candidates).is_some();
+            has_shrunk |= is_lower;
+            if !is_lower || tries == MOST_TRIES_PER_CHOICE {
+                (at, tries) = (at + 1, 0);
             }
         }
         has_shrunk
