@@ -1,7 +1,7 @@
 """Judges the changes to one crate, in rounds: a function that proves unusable hands over to its callers."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from reox_lsp._domain.gate import Change
@@ -107,20 +107,40 @@ class Comparison:
         if not pending:
             return False
         probes = {probe for duty in duties.values() for probe in duty.probes}
-        try:
-            harnesses = await self._build(pending, probes, with_checks=with_checks)
-        except UnbuildableError as error:
-            for key in pending:
-                self._remember(key, with_checks, Finding(obstacle=(Why.NO_BUILD, str(error))), ())
-            return True
-        for key in pending:
-            if askers[key] - refuted:
-                effort = max(_LEAST_EFFORT, _EFFORT_TO_SHARE // len(pending))
-                finding = await self._drive(
-                    self._drivers[key], harnesses, sought[key] if with_checks else set(), effort
-                )
+        effort = max(_LEAST_EFFORT, _EFFORT_TO_SHARE // len(pending))
+        async for keys, harnesses in self._builds(pending, probes, with_checks=with_checks):
+            for key in (key for key in keys if askers[key] - refuted):
+                wanted = sought[key] if with_checks else set()
+                finding = await self._drive(self._drivers[key], harnesses, wanted, effort)
                 self._remember(key, with_checks, finding, probes)
                 refuted |= askers[key] if finding.difference else set()
+        return True
+
+    async def _builds(
+        self, keys: Sequence[str], probes: Collection[Probe], *, with_checks: bool
+    ) -> AsyncIterator[tuple[Sequence[str], list[Harness]]]:
+        """One pair for all, unless an error points at no part, as a failed `const` assertion does."""
+        groups = [keys]
+        while groups:
+            group = groups.pop()
+            try:
+                harnesses = await self._build(group, probes, with_checks=with_checks)
+            except UnbuildableError as error:
+                is_hopeless = group is keys and not await self._builds_bare(with_checks=with_checks)
+                if len(group) > 1 and not is_hopeless:
+                    groups += [group[len(group) // 2 :], group[: len(group) // 2]]
+                    continue
+                obstacle = Why.NO_BUILD if is_hopeless else Why.NO_DRIVER, str(error)
+                for key in group:
+                    self._remember(key, with_checks, Finding(obstacle=obstacle), ())
+            else:
+                yield group, harnesses
+
+    async def _builds_bare(self, *, with_checks: bool) -> bool:
+        try:
+            await self._build((), (), with_checks=with_checks)
+        except UnbuildableError:
+            return False
         return True
 
     async def _build(

@@ -47,7 +47,7 @@ def difference_between(old_text: str, new_text: str) -> Difference | None:
     before = _folded([call.text for call in olds[:index] if call.text])
     last = _RUN.sub(_as_repetition, last)
     # State is looked at after all the calls, and so comes with the last of them.
-    script = "; ".join([*before, last] if last else before)
+    script = "; ".join([*before, last] if last else before).replace("; }; ", "; } ")
     if len(script) > _LONGEST_SCRIPT:
         script = f"{script[: _LONGEST_SCRIPT // 2]} .. {script[-_LONGEST_SCRIPT // 2 :]}"
     lines = [*(f"{text};" for text in before), last, f"// before: {_story(old)}", f"// now: {_story(new)}"]

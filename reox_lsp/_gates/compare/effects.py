@@ -63,7 +63,7 @@ class Conduct:
 
 
 class Program:
-    """`is_harmless` judges another crate by its name. `foreign` are the names in the crate's `extern` blocks."""
+    """`is_harmless` judges another crate by its name. `foreign` are the names in `extern` blocks."""
 
     def __init__(self, ir: str, foreign: Collection[str], is_harmless: Callable[[str], bool]) -> None:
         self._users: dict[str, list[str]] = defaultdict(list)

@@ -25,6 +25,7 @@ from reox_lsp._workspace.mirror import remove
 from reox_lsp._workspace.project import Project
 
 _BUILD_ATTEMPTS = 8
+_PROGRAM, _IR = "program", "program.ll"
 _PLAIN = ("--cap-lints=allow", "-Copt-level=0", "-Cdebuginfo=0", "-Cpanic=unwind")
 _RUNTIME_FLAGS = ("--edition=2021", "--crate-type=rlib", "--crate-name=__reox", "-Cembed-bitcode=no")
 _COVERAGE = (
@@ -58,6 +59,7 @@ class _Contents:
     parts: dict[str, Part]
     probes: dict[Probe, int]
     complaints: dict[str, str] = field(default_factory=dict)
+    barred: dict[str, Conduct] = field(default_factory=dict)
 
 
 class Builder:
@@ -67,7 +69,7 @@ class Builder:
         self._runtime: Path | None = None
         self._runtime_lock = asyncio.Lock()
         self._numbers: dict[str, int] = {}
-        self._built: dict[str, tuple[str, Harness]] = {}
+        self._built: dict[str, Harness] = {}
         # By the text of a part and of the file that it went into, so that it costs one failed build at most.
         self._complaints: dict[tuple[str, str], str] = {}
 
@@ -96,18 +98,33 @@ class Builder:
                 del contents.parts[key]
         for _ in range(_BUILD_ATTEMPTS):
             probed, places = self._instrumented(snapshot, outline, contents)
-            identity = f"{probed.digest} {target} {with_checks}"
-            if name in self._built and self._built[name][0] == identity:
-                return self._built[name][1]
-            self._built.pop(name, None)
-            output, complaint = await self._compile(name, target, probed, with_checks=with_checks)
+            # It is named for all that goes into it, since other witnesses build in this folder too.
+            identity = content_hash(f"{probed.digest} {target} {with_checks}".encode())
+            program, last = self.folder / f"side-{identity[:24]}", self._built.get(name)
+            if last is not None and last.program == program and program.is_file():
+                return self._harness(program, contents, last.conduct)
+            output, complaint = await self._compile(target, probed, with_checks=with_checks)
+            conduct = await asyncio.to_thread(self._inspect, outline, contents, output, snapshot)
             if not complaint:
-                harness = await asyncio.to_thread(self._inspect, name, outline, contents, output, snapshot)
-                self._built[name] = identity, harness
-                return harness
-            if not self._drop_culprits(contents, output.messages, places, snapshot):
+                if last is not None and all(last.program != kept.program for kept in self._others(name)):
+                    last.program.unlink(missing_ok=True)
+                (self.folder / _PROGRAM).replace(program)
+                self._built[name] = self._harness(program, contents, conduct)
+                return self._built[name]
+            # With IR but no program, linking failed: a foreign function that a part calls may be missing.
+            barred = {key: found for key, found in conduct.items() if found.effect}
+            contents.barred |= barred
+            contents.parts = {key: part for key, part in contents.parts.items() if key not in barred}
+            if not self._drop_culprits(contents, output.messages, places, snapshot) and not barred:
                 break
         raise UnbuildableError(complaint)
+
+    def _others(self, name: str) -> list[Harness]:
+        return [harness for other, harness in self._built.items() if other != name]
+
+    def _harness(self, program: Path, contents: _Contents, conduct: Mapping[str, Conduct]) -> Harness:
+        probes = {number: probe for probe, number in contents.probes.items()}
+        return Harness(program, {**conduct, **contents.barred}, contents.complaints, probes)
 
     def _instrumented(
         self, snapshot: Snapshot, outline: Outline, contents: _Contents
@@ -173,11 +190,11 @@ class Builder:
         return before != (len(contents.parts), len(contents.probes))
 
     async def _compile(
-        self, name: str, target: Target, probed: Snapshot, *, with_checks: bool
+        self, target: Target, probed: Snapshot, *, with_checks: bool
     ) -> tuple[CompilerOutput, str]:
         shadow, runtime = self._project.shadow, await self.runtime_library()
         # Cargo never finds its own output, so it can never take a stale one for fresh.
-        program, ir = self.folder / "program", self.folder / "program.ll"
+        program, ir = self.folder / _PROGRAM, self.folder / _IR
         program.unlink(missing_ok=True)
         ir.unlink(missing_ok=True)
         flags = [
@@ -196,23 +213,20 @@ class Builder:
         output = read_output(finished.stdout if target.uses_cargo else finished.stderr, shadow.original_of)
         if not (finished.succeeded and program.is_file() and ir.is_file()):
             return output, first_complaint(output.messages, finished.stderr, probed) or finished.summary
-        program.replace(self.folder / name)
         return output, ""
 
     def _inspect(
-        self, name: str, outline: Outline, contents: _Contents, output: CompilerOutput, snapshot: Snapshot
-    ) -> Harness:
+        self, outline: Outline, contents: _Contents, output: CompilerOutput, snapshot: Snapshot
+    ) -> dict[str, Conduct]:
+        if not (self.folder / _IR).is_file():
+            return {}
         promised = (found for found in outline.by_key.values() if found.kind is Kind.PROMISE)
         foreign = {found.name for found in promised if found.holder and found.holder.kind is Kind.OTHER}
-        ir = (self.folder / "program.ll").read_text(errors="replace")
+        ir = (self.folder / _IR).read_text(errors="replace")
         program = Program(ir, foreign, Dependencies(output.artifacts, snapshot).is_harmless)
         if program.runs_code_at_start:
             raise UnbuildableError("it has code that runs before `main`")
-        conduct = {
-            key: found for key in contents.parts if (found := program.conduct(symbol(self.number(key))))
-        }
-        probes = {number: probe for probe, number in contents.probes.items()}
-        return Harness(self.folder / name, conduct, contents.complaints, probes)
+        return {key: found for key in contents.parts if (found := program.conduct(symbol(self.number(key))))}
 
     async def runtime_library(self) -> Path:
         """Built once for each shadow and compiler."""
@@ -225,6 +239,8 @@ class Builder:
         files = {file.name: file.read_bytes() for file in folder.iterdir() if file.name.endswith(".rs")}
         digest = content_hash(repr((sorted(files.items()), self._project.versions, _RUNTIME_FLAGS)).encode())
         library = self.folder / f"lib__reox-{digest[:16]}.rlib"
+        for left_over in self.folder.glob("side-*"):
+            left_over.unlink()
         if not library.is_file():
             remove(self.folder)
             sources = self.folder / "runtime"

@@ -5,6 +5,7 @@ import struct
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 from reox_lsp._gates.compare.outline import Declaration
 
@@ -28,27 +29,35 @@ class Literals:
 
 def literals_in(declarations: Iterable[Declaration]) -> Literals:
     """The earlier declarations go first. A float is given by its bits."""
+    numbers: dict[float, None] = {}
+    words: dict[str, None] = {}
+    for declaration in dict.fromkeys(declarations):
+        own_numbers, own_words = _written_in(declaration.code)
+        numbers |= dict.fromkeys(own_numbers[: _MOST_OF_EACH - len(numbers)])
+        words |= dict.fromkeys(own_words[: _MOST_OF_EACH - len(words)])
+    return Literals(
+        [int(number) for number in numbers if number < 2**64],
+        [struct.unpack("<Q", struct.pack("<d", number))[0] for number in numbers],
+        list(words),
+    )
+
+
+@lru_cache(maxsize=8192)
+def _written_in(code: bytes) -> tuple[list[float], list[str]]:
     numbers: list[float] = []
     words: list[str] = []
-    for declaration in declarations:
-        for match in _LITERAL.finditer(declaration.code.decode(errors="replace")):
-            digits = (match["number"] or match["bound"] or "").replace("_", "")
-            with suppress(ValueError, OverflowError):
-                if digits:
-                    is_whole = digits[1:2] in ("x", "o", "b") or digits.isdigit()
-                    numbers.append(int(digits, 10 if digits.isdigit() else 0) if is_whole else float(digits))
-                    continue
+    for match in _LITERAL.finditer(code.decode(errors="replace")):
+        digits = (match["number"] or match["bound"] or "").replace("_", "")
+        with suppress(ValueError):
+            if digits[1:2] in ("x", "o", "b") or digits.isdigit():
+                numbers.append(int(digits, 10 if digits.isdigit() else 0))
+            elif digits:
+                numbers.append(float(digits))
+            else:
                 text = match["raw"] or _ESCAPE.sub(_unescaped, match["text"] or match["character"] or "")
                 words += [text, *re.split(r"\{[^{}]*\}", text)]
                 numbers += map(ord, text if match["character"] else "")
-        if min(len(set(numbers)), len(set(words))) > _MOST_OF_EACH:
-            break
-    distinct = list(dict.fromkeys(numbers))[:_MOST_OF_EACH]
-    return Literals(
-        [int(number) for number in distinct if number < 2**64],
-        [struct.unpack("<Q", struct.pack("<d", number))[0] for number in distinct],
-        [word[:_LONGEST_WORD] for word in dict.fromkeys(words) if word][:_MOST_OF_EACH],
-    )
+    return list(dict.fromkeys(numbers)), [word[:_LONGEST_WORD] for word in dict.fromkeys(words) if word]
 
 
 def _unescaped(match: re.Match[str]) -> str:

@@ -152,7 +152,7 @@ class Declaration:
             return name_of(self.source, self.node) or ""
         return self.holder.name if self.holder else ""
 
-    @property
+    @cached_property
     def trait(self) -> str:
         """The trait that it implements a part of."""
         return self.derived or (self.holder.field("trait") if self.holder else "")
@@ -200,6 +200,10 @@ class Outline:
             for word in () if declaration.derived else declaration.words:
                 found[word].append(declaration)
         return found
+
+    @cached_property
+    def macros(self) -> frozenset[str]:
+        return frozenset(found.name for found in self.by_key.values() if found.kind is Kind.MACRO)
 
     @cached_property
     def unseen_words(self) -> frozenset[str]:

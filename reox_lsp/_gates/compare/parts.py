@@ -73,6 +73,7 @@ class Parts:
     def __init__(self, outline: Outline) -> None:
         self._outline = outline
         self._supplies: dict[tuple[_Application, bool], list[Part]] = {}
+        self._named: dict[str, list[_Application]] = {}
         self._constructors: dict[Declaration, list[Declaration]] = {}
 
     def targets(self, function: Declaration) -> list[Part]:
@@ -129,7 +130,12 @@ class Parts:
         body = call_text(call, on_receiver=True, constructs=False)
         return Part(_key("step", call), role, call.function, body, call.owner, types=tuple(call.types))
 
-    def _applications(self, text: str) -> Iterator[_Application]:
+    def _applications(self, text: str) -> list[_Application]:
+        if text not in self._named:
+            self._named[text] = list(self._find_applications(text))
+        return self._named[text]
+
+    def _find_applications(self, text: str) -> Iterator[_Application]:
         for name, arguments in type_text.paths_in(text) if len(text) < 4 * _LONGEST_TYPE else ():
             for declared in self._outline.of_kind(name, Kind.TYPE, Kind.ALIAS, Kind.TRAIT):
                 if declared.holder is None and len("".join(arguments)) < _LONGEST_TYPE:
@@ -278,7 +284,7 @@ class Parts:
         return declared is not None and self._has_invariants(declared)
 
     def _is_leaf(self, types: Sequence[str]) -> bool:
-        return not any(next(self._applications(text), None) for text in types)
+        return not any(map(self._applications, types))
 
     def _is_object(self, trait: Declaration) -> bool:
         use = re.compile(rf"(?:\bdyn |Box<|&(?:'\w+ )?(?:mut )?)(?:\w+::)*{re.escape(trait.name)}\b".encode())

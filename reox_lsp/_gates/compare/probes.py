@@ -40,7 +40,7 @@ def probes_for(function: Declaration, spans: Iterable[Span], outline: Outline, *
     """Raises UnobservableError. With no spans, the function has only to be entered."""
     if function.derived or function.kind is not Kind.FUNCTION:
         return set()
-    own_macros = frozenset(found.name for found in outline.by_key.values() if found.kind is Kind.MACRO)
+    own_macros = outline.macros
     source = _readable(function.source, span_of(function.node), own_macros)
     start = function.node.start_byte
     tokens = [span for span in spans if span.start >= start and not _is_inert(source, span)]

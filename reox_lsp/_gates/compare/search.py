@@ -125,5 +125,5 @@ def _written(plan: Plan, harnesses: Sequence[Harness]) -> str:
         wanted = [
             n for n, probe in harness.probes.items() if probe in plan.wanted and not probe.ends_in_panic
         ]
-        lists.append((f"wanted-{side}", wanted))
+        lists.append((f"wanted-{side}", sorted(wanted)))
     return "".join(f"{key} {' '.join(map(str, values))}\n" for key, values in lists)

@@ -67,7 +67,7 @@ class Sides:
     def fingerprint(self, keys: Iterable[str]) -> str:
         """The same in two trials of one base if they differ only in functions that these cannot call."""
         implicit = [key for key, is_called_by_name in self._changed.items() if not is_called_by_name]
-        reached = {found.key for found in self.reach([*keys, *self._implicit])}
+        reached = {found.key for found in self.reach(keys)} | self._implicit
         relevant = sorted({*implicit, *(reached & self._changed.keys())})
         texts = [(key, _text(self.outlines[1].by_key.get(key))) for key in relevant]
         others = [path for path in self._trial.paths if path not in self.outlines[1].files]
@@ -75,13 +75,17 @@ class Sides:
         return content_hash(repr((self._trial.base.digest, self.target, texts, hashes)).encode())
 
     @cached_property
-    def _implicit(self) -> list[str]:
-        """What can run without being named."""
-        return [
+    def _implicit(self) -> set[str]:
+        """What can run without being named, and all that it calls."""
+        declarations = self.outlines[1].by_key.items()
+        keys = [
             key
-            for key, found in self.outlines[1].by_key.items()
-            if (found.trait and not found.derived) or found.kind is Kind.OTHER
+            for key, found in declarations
+            if (found.trait and not found.derived)
+            or found.kind is Kind.OTHER
+            or found.name in self.outlines[1].unseen_words
         ]
+        return {found.key for found in self.reach(keys)}
 
     @cached_property
     def _changed(self) -> dict[str, bool]:

@@ -6,7 +6,7 @@ use crate::record::{progress, Input, MOST_CHOICES};
 
 /// In a text, 0 is the end and the next three are the letters that shrinking aims for. Their own
 /// characters are moved up by this much.
-const NUL: u64 = 0x11_0000;
+pub const NUL: u64 = 0x11_0000;
 const LARGE: u64 = 4096;
 const CHARACTERS: &[char] = &[
     'a', 'b', 'z', 'A', 'Z', 'f', 'F', 'g', '0', '1', '9', ' ', ' ', '\n', '\n', '\r', '\t', '\0', ',', '.', '-', '+',
@@ -144,6 +144,10 @@ pub fn length() -> usize {
         let usual = random.among(&[32, 64, 100, 128, 256, 256, 300, 300]);
         let length = if named > 8 && named <= 1100 && random.one_in(2) { named } else { usual };
         return random.near(length) as usize;
+    }
+    let named = random.among(&plan().numbers) as usize;
+    if named <= 80 && depth <= 1 && random.one_in(8) {
+        return named + random.below(4);
     }
     random.below(1 + (choices.usual_length >> depth.saturating_sub(1).min(8)))
 }
@@ -300,6 +304,9 @@ fn fresh_text(as_bytes: bool) -> Vec<u64> {
         }
         return codes;
     }
+    if words.len() > 0 && random.one_in(6) {
+        return fields(words);
+    }
     let mood = if random.one_in(4) { random.below(8) } else { choices.text_mood };
     let pieces = if mood < 2 && random.one_in(2) { 1 } else { length() };
     for _ in 0..pieces {
@@ -329,6 +336,25 @@ fn fresh_text(as_bytes: bool) -> Vec<u64> {
             }
         }
         return encoded;
+    }
+    codes
+}
+
+/// Numbers or words with the code's own words between them, as a parser expects.
+fn fields(words: &[Vec<u64>]) -> Vec<u64> {
+    let (random, mut codes) = (random(), Vec::new());
+    let (mut separator, has_letters) = (random.below(words.len()), random.one_in(2));
+    for index in 0..2 + random.below(4) {
+        if index > 0 || random.one_in(8) {
+            codes.extend_from_slice(&words[separator]);
+        }
+        separator = if random.one_in(4) { random.below(words.len()) } else { separator };
+        match if has_letters { random.below(4) } else { 0 } {
+            0 => push_text(&fresh_integer(16, false).to_string(), &mut codes),
+            1 => codes.extend_from_slice(&words[random.below(words.len())]),
+            2 => codes.push(1 + random.below(3) as u64),
+            _ => codes.push(character(random)),
+        }
     }
     codes
 }

@@ -15,6 +15,7 @@ static mut LIMIT: u64 = 0;
 static mut FUEL: u64 = 0;
 static mut COUNTS: [u32; EDGES] = [0; EDGES];
 static mut TOUCHED: [u32; EDGES] = [0; EDGES];
+static mut LAST_EDGE: usize = 0;
 static mut TOUCHED_LEN: usize = 0;
 static mut FIRED: [bool; EDGES] = [false; EDGES];
 
@@ -93,11 +94,18 @@ unsafe extern "C" fn __sanitizer_cov_trace_pc_guard(guard: *mut u32) {
             TOUCHED_LEN += 1;
         }
         COUNTS[edge] += 1;
+        LAST_EDGE = edge;
         STEPS += 1;
         if STEPS > LIMIT {
             stop_as_slow()
         }
     }
+}
+
+/// Addresses change from run to run, and must not steer the search.
+#[inline(always)]
+fn is_address(value: u64) -> bool {
+    value >> 44 > 0 && value >> 48 == 0
 }
 
 #[inline(always)]
@@ -112,9 +120,16 @@ unsafe fn compared(left: u64, right: u64) {
             probes.items[probes.len] = right;
             probes.len += 1;
         }
-    } else if left != right && left > 1 {
-        let slot = ((left * 31 + right) * 0x9e37_79b9_7f4a_7c15 >> 40) as usize % COMPARISONS;
-        (*PROGRESS).summary.operands[slot] = [left, right];
+    } else if (left > 1 || right > 1) && !is_address(left) && !is_address(right) {
+        // Faults sit at boundaries, so coming nearer to one counts as getting further.
+        let (side, distance) = if left < right { (0, right - left) } else { (4, left - right) };
+        let nearness = 1u8 << side + (distance > 0) as u8 + (distance > 1) as u8 + (distance > 16) as u8;
+        let seen = &mut (*PROGRESS).seen_nearness[LAST_EDGE];
+        (*PROGRESS).summary.is_novel |= *seen & nearness == 0;
+        *seen |= nearness;
+        if distance > 0 {
+            (*PROGRESS).summary.operands[(LAST_EDGE + (left % 2) as usize) % COMPARISONS] = [left, right];
+        }
     }
 }
 

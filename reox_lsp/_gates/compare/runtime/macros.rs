@@ -228,14 +228,16 @@ macro_rules! answer {
     }};
 }
 
+/// Closures given to one parameter take turns among three, so that the order of stored ones shows.
 #[macro_export]
 macro_rules! closure {
     ($name:expr, [$($argument:ident $given:ty;)*], $result:ty) => {{
-        $crate::say($name);
-        let __reox_closure: fn($($given),*) -> $result = |$($argument),*| {
-            $crate::answer!($name, [$($argument)*], $result)
-        };
-        __reox_closure
+        let __reox_closures: [fn($($given),*) -> $result; 3] = [
+            |$($argument),*| $crate::answer!($name, [$($argument)*], $result),
+            |$($argument),*| $crate::answer!(concat!($name, "2"), [$($argument)*], $result),
+            |$($argument),*| $crate::answer!(concat!($name, "3"), [$($argument)*], $result),
+        ];
+        __reox_closures[$crate::next_closure($name, __reox_closures.map(|closure| closure as usize))]
     }};
 }
 

@@ -32,7 +32,7 @@ macro_rules! falls_back {
     )*};
 }
 
-falls_back!(0 to 1, 1 to 2, 2 to 3, 3 to 4, 4 to 5, 5 to 6);
+falls_back!(0 to 1, 1 to 2, 2 to 3, 3 to 4, 4 to 5, 5 to 6, 6 to 7);
 
 impl<T: Make> Pick<T, 0> {
     pub fn make(&self) -> T {
@@ -141,13 +141,40 @@ impl<T: Debug> Pick<T, 5> {
     }
 }
 
-impl<T: ?Sized> Pick<T, 6> {
+/// A boxed closure of ours is a function pointer. One that wraps it has the same size, so this is
+/// for fields only, whose closures are also seen by being called.
+fn show_boxed<T: ?Sized>(boxed: &Box<T>) {
+    let is_pointer = type_name::<T>().contains("::Fn") && std::mem::size_of_val(&**boxed) == std::mem::size_of::<usize>();
+    let address = if is_pointer { unsafe { (&**boxed as *const T as *const usize).read_unaligned() } } else { 0 };
+    crate::stand_ins::show_closure(address, type_name::<T>());
+    put(";")
+}
+
+impl<T: ?Sized> Pick<Box<T>, 6> {
+    pub fn show(&self, value: &Box<T>) {
+        show_boxed(value)
+    }
+}
+
+impl<T: ?Sized> Pick<Option<Box<T>>, 6> {
+    pub fn show(&self, value: &Option<Box<T>>) {
+        value.iter().for_each(show_boxed)
+    }
+}
+
+impl<T: ?Sized> Pick<Vec<Box<T>>, 6> {
+    pub fn show(&self, value: &Vec<Box<T>>) {
+        value.iter().for_each(show_boxed)
+    }
+}
+
+impl<T: ?Sized> Pick<T, 7> {
     pub fn show(&self, _: &T) {
         opaque(type_name::<T>())
     }
 }
 
-impl<T> Pick<T, 6> {
+impl<T> Pick<T, 7> {
     pub fn consume(&self, value: T) {
         self.show(&value)
     }

@@ -5,7 +5,7 @@ use std::io::Read;
 pub const MOST_CHOICES: usize = 1 << 14;
 pub const MOST_TEXT: usize = 1 << 20;
 pub const MOST_PROBES: usize = 1 << 14;
-pub const COMPARISONS: usize = 32;
+pub const COMPARISONS: usize = 48;
 pub const EDGES: usize = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,6 +30,7 @@ pub struct Summary {
     pub ran_target: bool,
     pub has_large_number: bool,
     pub overflowed: bool,
+    pub wanted_too_much_memory: bool,
     /// Pairs of operands that the code compared.
     pub operands: [[u64; 2]; COMPARISONS],
 }
@@ -58,6 +59,7 @@ pub struct Progress {
     pub hidden: Buffer<u8, MOST_TEXT>,
     pub note: Buffer<u8, MOST_TEXT>,
     pub seen_counts: [u8; EDGES],
+    pub seen_nearness: [u8; EDGES],
 }
 
 pub static mut PROGRESS: *mut Progress = std::ptr::null_mut();

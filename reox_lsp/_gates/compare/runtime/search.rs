@@ -18,6 +18,8 @@ const PERSISTENCE: u64 = 5;
 const REPEATS: usize = 24;
 const SMALL_TAPE: usize = 16;
 const MOST_THOROUGH_LOOKS: usize = 10;
+/// Reaching the changed code once says little, so the search goes on for this many visits.
+const FEWEST_HITS: u64 = 200;
 const FEWEST_INPUTS: u64 = 600;
 const HOPELESS_AFTER: u64 = 600;
 
@@ -25,6 +27,9 @@ struct Search {
     pair: Pair,
     random: Random,
     corpus: Vec<Specimen>,
+    /// Which of them reached a wanted probe that seldom fires, and how often each wanted probe has fired.
+    favourites: Vec<usize>,
+    hits: [Vec<u64>; 2],
     last_novelty: u64,
     inputs: u64,
     entered: u64,
@@ -43,6 +48,8 @@ pub fn run() {
         pair: Pair::start(),
         random: Random(1),
         corpus: Vec::new(),
+        favourites: Vec::new(),
+        hits: [vec![0; plan().wanted[0].len()], vec![0; plan().wanted[1].len()]],
         last_novelty: 0,
         inputs: 0,
         entered: 0,
@@ -79,31 +86,36 @@ impl Search {
             return false;
         }
         let is_young = spent < effort || self.inputs < FEWEST_INPUTS || spent < self.last_novelty + effort / 2;
-        is_young || self.has_hidden_difference || self.lacks_probes()
+        is_young || self.has_hidden_difference || self.hits[0].iter().chain(&self.hits[1]).any(|&hits| hits < FEWEST_HITS)
     }
 
-    fn lacks_probes(&self) -> bool {
-        for side in 0..2 {
-            for number in &plan().wanted[side][..] {
-                if !self.fired[side][0].contains(number) {
-                    return true;
+    /// Whether the run reached changed code that few others have.
+    fn tally(&mut self, runs: &Runs) -> bool {
+        let mut is_rare = false;
+        for (side, record) in [(0, &runs.old), (1, &runs.new)] {
+            for number in &record.probes[..] {
+                if let Ok(index) = plan().wanted[side].binary_search(number) {
+                    self.hits[side][index] += (record.summary.ending != Ending::Panicked) as u64;
+                    is_rare |= self.hits[side][index] * 8 < self.inputs;
                 }
             }
         }
-        false
+        is_rare
     }
 
     fn try_batch(&mut self) {
         let (random, corpus) = (&mut self.random, &self.corpus);
         let mut inputs = Vec::new();
         for _ in 0..if self.inputs == 0 { BATCH / 4 } else { BATCH } {
-            if corpus.is_empty() || random.one_in(2) {
+            if corpus.is_empty() || random.one_in(if self.inputs < 2000 { 2 } else { 3 }) {
                 inputs.push(Input { seed: random.next() | 1, tape: Vec::new() });
             } else {
                 // The later ones got further, and the shorter ones are quicker.
                 let (one, other) = (random.below(corpus.len()), random.below(corpus.len()));
                 let is_better = if random.one_in(2) { one > other } else { corpus[one].tape.len() < corpus[other].tape.len() };
                 let (chosen, other) = if is_better { (one, other) } else { (other, one) };
+                let is_focused = !self.favourites.is_empty() && random.one_in(2);
+                let chosen = if is_focused { self.favourites[random.below(self.favourites.len())] } else { chosen };
                 inputs.push(mutated(&corpus[chosen], &corpus[other], random));
             }
         }
@@ -119,7 +131,11 @@ impl Search {
     fn weigh(&mut self, runs: &Runs, manner: Manner) {
         let (old, new, relation) = (&runs.old.summary, &runs.new.summary, runs.relation());
         let is_first_hidden = relation == Relation::HiddenDifference && !self.has_hidden_difference;
+        let is_rare = self.tally(runs);
         if (old.is_novel || new.is_novel || is_first_hidden) && relation != Relation::Unfinished && relation != Relation::Lopsided {
+            if is_rare {
+                self.favourites.push(self.corpus.len());
+            }
             self.corpus.push(Specimen { tape: runs.tape().to_vec(), operands: [old.operands, new.operands] });
             self.last_novelty = self.pair.spent;
         }
@@ -276,7 +292,11 @@ impl Search {
                 self.report("nondeterministic", b"")
             }
             Relation::Lopsided if manner.fuel == MOST_PATIENT.fuel && !is_large => self.conclude(again.tape(), PATIENT),
-            Relation::Lopsided => self.report(if is_new_cut || inquiries <= 3 { "slow" } else { "unfinished" }, b""),
+            Relation::Lopsided => {
+                // A quick answer where the old code takes too long is what a closed form is for. A panic is not.
+                let is_excused = new == Ending::Returned || again.new.summary.wanted_too_much_memory;
+                self.report(if is_new_cut || !is_excused { "slow" } else { "unfinished" }, b"")
+            }
             Relation::HiddenDifference => self.report("hidden-difference", b""),
             Relation::Same | Relation::Unfinished => {}
         }

@@ -20,7 +20,9 @@ pub trait Show {
 /// `Debug` marks what it leaves out with `..`, and says nothing true of an address or a trait object.
 pub fn show_debug(value: &dyn Debug, type_name: &str) {
     let text = format!("{:?}", value);
-    if text.contains(".. }") || text.contains("(..)") || text.contains("0x") || type_name.contains("dyn ") {
+    if type_name.starts_with("fn(") || type_name.starts_with("for<") {
+        crate::stand_ins::show_closure(usize::from_str_radix(text.trim_start_matches("0x"), 16).unwrap_or(0), type_name)
+    } else if text.contains(".. }") || text.contains("(..)") || text.contains("0x") || type_name.contains("dyn ") {
         opaque(type_name)
     } else {
         put(&text)

@@ -20,13 +20,39 @@ struct Shrinker<'a> {
 pub fn shrunk(pair: &mut Pair, manner: Manner, model: &Runs) -> Vec<u64> {
     let mut shrinker = Shrinker { limit: pair.spent + EFFORT, pair, manner, model, best: model.tape().to_vec() };
     let mut rounds = 0;
-    while rounds < MOST_ROUNDS && shrinker.delete_runs() | shrinker.lower_choices() {
+    while rounds < MOST_ROUNDS && shrinker.sweep() | shrinker.delete_runs() | shrinker.lower_choices() {
         rounds += 1;
     }
     shrinker.best
 }
 
 impl Shrinker<'_> {
+    /// Treats all choices of one kind at once. A long input has to stay long, and two values may have to stay equal.
+    fn sweep(&mut self) -> bool {
+        let mut has_shrunk = self.adopt(&[self.mapped(&|choice| Some(if choice > 1 { 0 } else { choice }))]).is_some();
+        let (mut at, mut seen) = (0, Vec::new());
+        while at < self.best.len() && seen.len() < BATCH && self.pair.spent < self.limit {
+            let value = self.best[at];
+            if value != 0 && !seen.contains(&value) {
+                seen.push(value);
+                let with = |other: Option<u64>| self.mapped(&|choice| if choice == value { other } else { Some(choice) });
+                has_shrunk |= self.adopt(&[with(None), with(Some(0)), with(Some(1))]).is_some();
+            }
+            at += 1;
+        }
+        has_shrunk
+    }
+
+    fn mapped(&self, replacement: &dyn Fn(u64) -> Option<u64>) -> Input {
+        let mut tape = Vec::new();
+        for &choice in &self.best[..] {
+            if let Some(kept) = replacement(choice) {
+                tape.push(kept);
+            }
+        }
+        Input { seed: 0, tape }
+    }
+
     fn delete_runs(&mut self) -> bool {
         let (mut size, mut has_shrunk) = (self.best.len(), false);
         while size > 0 {

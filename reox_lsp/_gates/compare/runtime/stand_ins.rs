@@ -9,14 +9,17 @@ use std::collections::VecDeque;
 use std::{fmt, hash, io};
 
 const MOST_POLLS: usize = 100;
+const TURNS: [&str; 3] = ["", "2", "3"];
 
 static mut TAGS: u32 = 0;
+static mut CLOSURES: Vec<(&str, [usize; 3], usize)> = Vec::new();
 static mut OBJECTS: Vec<usize> = Vec::new();
 
 pub(crate) fn begin() {
     unsafe {
         TAGS = 0;
         OBJECTS.clear();
+        CLOSURES.clear();
     }
 }
 
@@ -107,6 +110,35 @@ impl Drop for Tracked {
 pub fn callback(name: &str) {
     entry(b'k');
     put(name);
+}
+
+pub fn next_closure(name: &'static str, addresses: [usize; 3]) -> usize {
+    let closures = unsafe { &mut CLOSURES };
+    let mut at = 0;
+    while at < closures.len() && closures[at].1[0] != addresses[0] {
+        at += 1;
+    }
+    if at == closures.len() {
+        closures.push((name, addresses, 0));
+    }
+    let turn = closures[at].2;
+    closures[at].2 = (turn + 1) % 3;
+    say(name);
+    say(TURNS[turn]);
+    turn
+}
+
+/// Only our own closures can be shown, by their names.
+pub(crate) fn show_closure(address: usize, type_name: &str) {
+    for (name, addresses, _) in unsafe { &CLOSURES[..] } {
+        for turn in 0..3 {
+            if addresses[turn] == address {
+                put(name);
+                return put(TURNS[turn]);
+            }
+        }
+    }
+    opaque(type_name)
 }
 
 /// What a callback answers is drawn when it is asked, so it is said in its own entry.

@@ -22,6 +22,8 @@ pub fn serve() {
         let payload = panic.payload();
         let message = payload.downcast_ref::<&str>().map_or("", |message| message);
         progress().summary.overflowed |= message.starts_with("attempt to") && message.ends_with("overflow");
+        progress().summary.wanted_too_much_memory |= message == "capacity overflow"
+            || payload.downcast_ref::<String>().is_some_and(|message| message == "capacity overflow");
     }));
     loop {
         let (manner, inputs) = read_batch(&mut requests);
