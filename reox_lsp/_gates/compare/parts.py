@@ -73,6 +73,7 @@ class Parts:
     def __init__(self, outline: Outline) -> None:
         self._outline = outline
         self._supplies: dict[tuple[_Application, bool], list[Part]] = {}
+        self._named: dict[str, list[_Application]] = {}
         self._constructors: dict[Declaration, list[Declaration]] = {}
 
     def targets(self, function: Declaration) -> list[Part]:
@@ -129,7 +130,12 @@ class Parts:
         body = call_text(call, on_receiver=True, constructs=False)
         return Part(_key("step", call), role, call.function, body, call.owner, types=tuple(call.types))
 
-    def _applications(self, text: str) -> Iterator[_Application]:
+    def _applications(self, text: str) -> list[_Application]:
+        if text not in self._named:
+            self._named[text] = list(self._find_applications(text))
+        return self._named[text]
+
+    def _find_applications(self, text: str) -> Iterator[_Application]:
         for name, arguments in type_text.paths_in(text) if len(text) < 4 * _LONGEST_TYPE else ():
             for declared in self._outline.of_kind(name, Kind.TYPE, Kind.ALIAS, Kind.TRAIT):
                 if declared.holder is None and len("".join(arguments)) < _LONGEST_TYPE:
@@ -169,12 +175,14 @@ class Parts:
             yield from self._structure(declared, {**types, "Self": owner})
             if with_calls and self._has_invariants(declared):
                 yield from self._behaviour(declared, owner)
+                yield from _setters(declared, {**types, "Self": owner})
 
     def _own_type(self, declared: Declaration) -> Part:
         listed = type_text.split(declared.field("type_parameters")[1:-1])
         parameters = ", ".join(type_text.split(text, "=")[0] for text in listed)
         has_cells = str(self._has_cells).lower()
-        body = f"{RUNTIME}own_type!([{parameters}] {applied(declared)}, [{where_clause(declared)}], {has_cells});"
+        heading = f"[{parameters}] {applied(declared)}, [{where_clause(declared)}]"
+        body = f"{RUNTIME}own_type!({heading}, {has_cells});"
         return Part(f"type {declared.key}", Role.IMPL, declared, body)
 
     def _structure(self, declared: Declaration, types: dict[str, str]) -> Iterator[Part]:
@@ -276,7 +284,7 @@ class Parts:
         return declared is not None and self._has_invariants(declared)
 
     def _is_leaf(self, types: Sequence[str]) -> bool:
-        return not any(next(self._applications(text), None) for text in types)
+        return not any(map(self._applications, types))
 
     def _is_object(self, trait: Declaration) -> bool:
         use = re.compile(rf"(?:\bdyn |Box<|&(?:'\w+ )?(?:mut )?)(?:\w+::)*{re.escape(trait.name)}\b".encode())
@@ -287,8 +295,18 @@ class Parts:
         return any(_CELLS.search(word) for word in self._outline.mentioning)
 
 
+def _setters(declared: Declaration, types: dict[str, str]) -> Iterator[Part]:
+    """Anyone can assign to a public field, between any two calls."""
+    for field in (field for field in variants_of(declared)[0].fields if field.visibility == "pub"):
+        given = type_text.inferred_lifetimes(type_text.substituted(field.type, types))
+        body = f"{RUNTIME}set_field!({types['Self']}, {RECEIVER}, {field.name}, {making(given, field.name)})"
+        key = f"set {declared.key} {types['Self']} {field.name} {type_text.plain(given)}"
+        yield Part(key, Role.STEP, declared, body, types["Self"], is_open=True)
+
+
 def _key(prefix: str, call: Call) -> str:
-    return f"{prefix} {call.function.key} {type_text.plain(call.owner)} {list(map(type_text.plain, call.types[2:]))}"
+    types = [call.owner, call.result, *(given for _, given in call.parameters)]
+    return f"{prefix} {call.function.key} {list(map(type_text.plain, types))} {call.instance}"
 
 
 def _rank(function: Declaration) -> int:

@@ -135,6 +135,26 @@ macro_rules! fields {
 }
 
 #[macro_export]
+macro_rules! set_field {
+    ($owner:ty, $receiver:ident, $field:tt, $made:expr) => {
+        $crate::call!(concat!(".", stringify!($field), " = "), "", shown, [__reox_value "value" $made;]
+            $crate::std::mem::replace(&mut $crate::borrow::<$owner>($receiver).$field, __reox_value))
+    };
+}
+
+/// A closure that was returned is known by what it returns in turn.
+#[macro_export]
+macro_rules! results_of {
+    ($closure:expr, [$($given:ty;)*]) => {{
+        let mut __reox_closure = $closure;
+        [(); 4].map(|()| {
+            $crate::callback("its result with");
+            __reox_closure($($crate::answer(|| $crate::make!($given))),*)
+        })
+    }};
+}
+
+#[macro_export]
 macro_rules! value_of {
     (static $name:ident) => {
         unsafe { &*$crate::std::ptr::addr_of!($name) }
@@ -208,14 +228,16 @@ macro_rules! answer {
     }};
 }
 
+/// Closures given to one parameter take turns among three, so that the order of stored ones shows.
 #[macro_export]
 macro_rules! closure {
     ($name:expr, [$($argument:ident $given:ty;)*], $result:ty) => {{
-        $crate::say($name);
-        let __reox_closure: fn($($given),*) -> $result = |$($argument),*| {
-            $crate::answer!($name, [$($argument)*], $result)
-        };
-        __reox_closure
+        let __reox_closures: [fn($($given),*) -> $result; 3] = [
+            |$($argument),*| $crate::answer!($name, [$($argument)*], $result),
+            |$($argument),*| $crate::answer!(concat!($name, "2"), [$($argument)*], $result),
+            |$($argument),*| $crate::answer!(concat!($name, "3"), [$($argument)*], $result),
+        ];
+        __reox_closures[$crate::next_closure($name, __reox_closures.map(|closure| closure as usize))]
     }};
 }
 

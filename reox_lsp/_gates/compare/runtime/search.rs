@@ -16,6 +16,10 @@ const MOST_PATIENT: Manner = Manner { fuel: FUEL * 300, ..USUAL };
 const PERSISTENCE: u64 = 5;
 /// An order that hashing picks is the same this many times by a chance of one in millions.
 const REPEATS: usize = 24;
+const SMALL_TAPE: usize = 16;
+const MOST_THOROUGH_LOOKS: usize = 10;
+/// Reaching the changed code once says little, so the search goes on for this many visits.
+const FEWEST_HITS: u64 = 200;
 const FEWEST_INPUTS: u64 = 600;
 const HOPELESS_AFTER: u64 = 600;
 
@@ -23,6 +27,9 @@ struct Search {
     pair: Pair,
     random: Random,
     corpus: Vec<Specimen>,
+    /// Which of them reached a wanted probe that seldom fires, and how often each wanted probe has fired.
+    favourites: Vec<usize>,
+    hits: [Vec<u64>; 2],
     last_novelty: u64,
     inputs: u64,
     entered: u64,
@@ -31,6 +38,7 @@ struct Search {
     fired: [[Vec<u64>; 2]; 2],
     /// How often a lopsided run was looked into, by the two endings.
     inquiries: [[u8; 7]; 7],
+    thorough_looks: usize,
     has_hidden_difference: bool,
     reported: Vec<&'static str>,
 }
@@ -40,12 +48,15 @@ pub fn run() {
         pair: Pair::start(),
         random: Random(1),
         corpus: Vec::new(),
+        favourites: Vec::new(),
+        hits: [vec![0; plan().wanted[0].len()], vec![0; plan().wanted[1].len()]],
         last_novelty: 0,
         inputs: 0,
         entered: 0,
         agreed: 0,
         fired: [[Vec::new(), Vec::new()], [Vec::new(), Vec::new()]],
         inquiries: [[0; 7]; 7],
+        thorough_looks: 0,
         has_hidden_difference: false,
         reported: Vec::new(),
     };
@@ -75,31 +86,36 @@ impl Search {
             return false;
         }
         let is_young = spent < effort || self.inputs < FEWEST_INPUTS || spent < self.last_novelty + effort / 2;
-        is_young || self.has_hidden_difference || self.lacks_probes()
+        is_young || self.has_hidden_difference || self.hits[0].iter().chain(&self.hits[1]).any(|&hits| hits < FEWEST_HITS)
     }
 
-    fn lacks_probes(&self) -> bool {
-        for side in 0..2 {
-            for number in &plan().wanted[side][..] {
-                if !self.fired[side][0].contains(number) {
-                    return true;
+    /// Whether the run reached changed code that few others have.
+    fn tally(&mut self, runs: &Runs) -> bool {
+        let mut is_rare = false;
+        for (side, record) in [(0, &runs.old), (1, &runs.new)] {
+            for number in &record.probes[..] {
+                if let Ok(index) = plan().wanted[side].binary_search(number) {
+                    self.hits[side][index] += (record.summary.ending != Ending::Panicked) as u64;
+                    is_rare |= self.hits[side][index] * 8 < self.inputs;
                 }
             }
         }
-        false
+        is_rare
     }
 
     fn try_batch(&mut self) {
         let (random, corpus) = (&mut self.random, &self.corpus);
         let mut inputs = Vec::new();
         for _ in 0..if self.inputs == 0 { BATCH / 4 } else { BATCH } {
-            if corpus.is_empty() || random.one_in(2) {
+            if corpus.is_empty() || random.one_in(if self.inputs < 2000 { 2 } else { 3 }) {
                 inputs.push(Input { seed: random.next() | 1, tape: Vec::new() });
             } else {
                 // The later ones got further, and the shorter ones are quicker.
                 let (one, other) = (random.below(corpus.len()), random.below(corpus.len()));
                 let is_better = if random.one_in(2) { one > other } else { corpus[one].tape.len() < corpus[other].tape.len() };
                 let (chosen, other) = if is_better { (one, other) } else { (other, one) };
+                let is_focused = !self.favourites.is_empty() && random.one_in(2);
+                let chosen = if is_focused { self.favourites[random.below(self.favourites.len())] } else { chosen };
                 inputs.push(mutated(&corpus[chosen], &corpus[other], random));
             }
         }
@@ -115,7 +131,11 @@ impl Search {
     fn weigh(&mut self, runs: &Runs, manner: Manner) {
         let (old, new, relation) = (&runs.old.summary, &runs.new.summary, runs.relation());
         let is_first_hidden = relation == Relation::HiddenDifference && !self.has_hidden_difference;
+        let is_rare = self.tally(runs);
         if (old.is_novel || new.is_novel || is_first_hidden) && relation != Relation::Unfinished && relation != Relation::Lopsided {
+            if is_rare {
+                self.favourites.push(self.corpus.len());
+            }
             self.corpus.push(Specimen { tape: runs.tape().to_vec(), operands: [old.operands, new.operands] });
             self.last_novelty = self.pair.spent;
         }
@@ -199,6 +219,8 @@ impl Search {
     /// Runs old against old, with other hash seeds each time.
     fn steadiness(&mut self, tape: &[u64], manner: Manner, of_hidden: bool) -> Steadiness {
         let seen = |record: &Record| if of_hidden { record.hidden.clone() } else { record.text.clone() };
+        // On a small input, all that the old code can do is soon seen, and the new code must keep to it.
+        let is_thorough = tape.len() <= SMALL_TAPE && self.thorough_looks < MOST_THOROUGH_LOOKS;
         let (mut olds, mut news): (Vec<Vec<u8>>, Vec<Vec<u8>>) = (Vec::new(), Vec::new());
         let (mut is_steady, mut is_steady_bag, mut differs, mut differs_as_bag) = (true, true, false, false);
         for salt in 1..=if manner.fuel > FUEL { 2 } else { REPEATS as u64 } {
@@ -210,21 +232,23 @@ impl Search {
             is_steady_bag &= is_same_bag(old, first);
             differs |= new != first || runs.old.summary.ending != runs.new.summary.ending;
             differs_as_bag |= !is_same_bag(new, first);
-            if !is_steady && is_steady_bag && !differs_as_bag {
+            if !is_steady && is_steady_bag && !differs_as_bag && !is_thorough {
                 return Steadiness::VariesAlike;
             }
         }
         if is_steady {
             return if differs { Steadiness::Differs } else { Steadiness::Agrees };
         }
-        if is_steady_bag {
+        let (mut shared, mut distinct) = (0, 0);
+        for index in 0..olds.len() {
+            shared += olds.contains(&news[index]) as usize;
+            distinct += !olds[..index].contains(&olds[index]) as usize;
+        }
+        if (is_steady_bag && differs_as_bag) || (olds.len() == REPEATS && distinct <= 3 && shared == 0) {
             return Steadiness::Differs;
         }
-        let mut shared = 0;
-        for new in &news[..] {
-            shared += olds.contains(new) as usize;
-        }
-        if shared * 3 >= news.len() { Steadiness::VariesAlike } else { Steadiness::Varies }
+        self.thorough_looks += is_thorough as usize;
+        if is_steady_bag || shared * 3 >= news.len() { Steadiness::VariesAlike } else { Steadiness::Varies }
     }
 
     /// One side was cut short. It may only be slower, so it gets more time on the simplest such input.
@@ -268,7 +292,11 @@ impl Search {
                 self.report("nondeterministic", b"")
             }
             Relation::Lopsided if manner.fuel == MOST_PATIENT.fuel && !is_large => self.conclude(again.tape(), PATIENT),
-            Relation::Lopsided => self.report(if is_new_cut || inquiries <= 3 { "slow" } else { "unfinished" }, b""),
+            Relation::Lopsided => {
+                // A quick answer where the old code takes too long is what a closed form is for. A panic is not.
+                let is_excused = new == Ending::Returned || again.new.summary.wanted_too_much_memory;
+                self.report(if is_new_cut || !is_excused { "slow" } else { "unfinished" }, b"")
+            }
             Relation::HiddenDifference => self.report("hidden-difference", b""),
             Relation::Same | Relation::Unfinished => {}
         }

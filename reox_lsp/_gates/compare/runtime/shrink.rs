@@ -5,6 +5,8 @@ use crate::pair::{Pair, Runs};
 use crate::record::{Input, Manner};
 
 const BATCH: usize = 12;
+const MOST_ROUNDS: usize = 5;
+const MOST_TRIES_PER_CHOICE: usize = 40;
 const EFFORT: u64 = 60_000_000;
 
 struct Shrinker<'a> {
@@ -17,11 +19,40 @@ struct Shrinker<'a> {
 
 pub fn shrunk(pair: &mut Pair, manner: Manner, model: &Runs) -> Vec<u64> {
     let mut shrinker = Shrinker { limit: pair.spent + EFFORT, pair, manner, model, best: model.tape().to_vec() };
-    while shrinker.delete_runs() | shrinker.lower_choices() {}
+    let mut rounds = 0;
+    while rounds < MOST_ROUNDS && shrinker.sweep() | shrinker.delete_runs() | shrinker.lower_choices() {
+        rounds += 1;
+    }
     shrinker.best
 }
 
 impl Shrinker<'_> {
+    /// Treats all choices of one kind at once. A long input has to stay long, and two values may have to stay equal.
+    fn sweep(&mut self) -> bool {
+        let mut has_shrunk = self.adopt(&[self.mapped(&|choice| Some(if choice > 1 { 0 } else { choice }))]).is_some();
+        let (mut at, mut seen) = (0, Vec::new());
+        while at < self.best.len() && seen.len() < BATCH && self.pair.spent < self.limit {
+            let value = self.best[at];
+            if value != 0 && !seen.contains(&value) {
+                seen.push(value);
+                let with = |other: Option<u64>| self.mapped(&|choice| if choice == value { other } else { Some(choice) });
+                has_shrunk |= self.adopt(&[with(None), with(Some(0)), with(Some(1))]).is_some();
+            }
+            at += 1;
+        }
+        has_shrunk
+    }
+
+    fn mapped(&self, replacement: &dyn Fn(u64) -> Option<u64>) -> Input {
+        let mut tape = Vec::new();
+        for &choice in &self.best[..] {
+            if let Some(kept) = replacement(choice) {
+                tape.push(kept);
+            }
+        }
+        Input { seed: 0, tape }
+    }
+
     fn delete_runs(&mut self) -> bool {
         let (mut size, mut has_shrunk) = (self.best.len(), false);
         while size > 0 {
@@ -42,23 +73,29 @@ impl Shrinker<'_> {
     }
 
     fn lower_choices(&mut self) -> bool {
-        let (mut at, mut has_shrunk) = (0, false);
+        let (mut at, mut tries, mut has_shrunk) = (0, 0, false);
         while at < self.best.len() && self.pair.spent < self.limit {
             let value = self.best[at];
             let (size, sign) = if (value as i64) < 0 { (0 - value, !0) } else { (value, 1) };
             let mut candidates = Vec::new();
-            let simple = [0, 1, 2, 'a' as u64, size, value >> 32, value >> 8, 1f64.to_bits()];
-            let nearer = [size / 2, size - size / 4, size - size / 16, size - 1];
-            for index in 0..simple.len() + nearer.len() {
-                let lower = if index < simple.len() { simple[index] } else { nearer[index - simple.len()] * sign };
-                // Below the letters come signs and control characters, which are no easier to read.
-                if weight(lower) < weight(value) && (value != 'a' as u64 || lower <= 2 || index >= simple.len()) {
+            let simple = [0, 1, 2, 3, 'a' as u64, size, 1f64.to_bits()];
+            let nearer = [size >> 16, size >> 4, size / 2, size - size / 4, size - size / 16, size - size / 256];
+            for index in 0..=simple.len() + nearer.len() {
+                let lower = match index.checked_sub(simple.len()) {
+                    None => simple[index],
+                    Some(index) if index < nearer.len() => nearer[index] * sign,
+                    // Step by step is hopeless for a large number, and for the bits of a float.
+                    Some(_) => if size < 1 << 12 { value - sign } else { value },
+                };
+                if weight(lower) < weight(value) {
                     candidates.push(self.with(at, at + 1, &[lower]));
                 }
             }
-            match self.adopt(&candidates) {
-                Some(_) => has_shrunk = true,
-                None => at += 1,
+            tries += 1;
+            let is_lower = self.adopt(&candidates).is_some();
+            has_shrunk |= is_lower;
+            if !is_lower || tries == MOST_TRIES_PER_CHOICE {
+                (at, tries) = (at + 1, 0);
             }
         }
         has_shrunk
