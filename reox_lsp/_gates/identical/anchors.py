@@ -16,7 +16,7 @@ from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._gates.identical.outline import emitted_parts
 from reox_lsp._gates.identical.pieces import Kind, Place, end_of_container
 from reox_lsp._syntax.items import Item
-from reox_lsp._syntax.nodes import COMMENTS, attribute_text, code_text, name_of, outer_attributes
+from reox_lsp._syntax.nodes import COMMENTS, attribute_text, attributes, code_text, name_of, outer_attributes
 from reox_lsp._syntax.source import Source, parse
 
 _OWN_SYMBOL = re.compile(r'(?:unsafe\()?(?:no_mangle|export_name="([^"]*)")\)?')
@@ -106,11 +106,9 @@ def _probe_beside(source: Source, item: Item, place: Place, edition: int) -> Edi
         values = [f"unsafe {{ __reox_core::ptr::addr_of!({name}) }}"]
     else:
         values = [_description(source, part, f"{name}") for part in emitted_parts(item.node)]
-    marks = [mark for node in {item.node, holder.node} for mark in outer_attributes(node)]
-    conditions = sorted(
-        code_text(source, mark) for mark in marks if attribute_text(source, mark)[:4] == "cfg("
-    )
-    return _insertion(holder.span.end, f" {' '.join(conditions)} {_probe(place, values, edition)}")
+    marks = [*attributes(source, holder.node), *attributes(source, item.node)]
+    conditions = "".join(f"#[{mark}] " for mark in marks if mark.startswith("cfg("))
+    return _insertion(holder.span.end, f" {conditions}{_probe(place, values, edition)}")
 
 
 def _description(source: Source, part: Node, owner: str) -> str:

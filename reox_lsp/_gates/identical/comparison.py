@@ -33,10 +33,13 @@ def read(emitted: Emitted, is_source_file: Callable[[str], bool]) -> Compiled:
 
 def compare(old: Compiled, new: Compiled, symbols: Mapping[Place, str]) -> Comparison:
     """The crate is the same if all of its LLVM IR is, and the MIR of all that has no anchor there."""
-    helpers = {place.name for place in symbols if place.kind is Kind.HELPER}
-    symbols = {place: symbol for place, symbol in symbols.items() if place.kind is not Kind.HELPER}
+    # MIR leaves out as much of a path as it can, so an item without a tag is known by its last name.
+    one_sided = set(map(_last_name, old.bodies.families.keys() ^ new.bodies.families.keys()))
+    helpers = {place for place in symbols if place.kind is Kind.HELPER}
+    symbols = {place: symbol for place, symbol in symbols.items() if place not in helpers}
     absent = {place for place in symbols if not all(_has(side, place, symbols[place]) for side in (old, new))}
     present = {place: symbol for place, symbol in symbols.items() if place not in absent}
+    absent |= {helper for helper in helpers if helper.name not in one_sided}
     anchors = set(present.values())
     retyped = _retyped(old.bodies, new.bodies)
     unlike = {
@@ -54,7 +57,8 @@ def compare(old: Compiled, new: Compiled, symbols: Mapping[Place, str]) -> Compa
     is_same = (
         not unlike
         and not retyped
-        and _same_mir(old.bodies, new.bodies, present, helpers)
+        and one_sided <= {helper.name for helper in helpers}
+        and _same_mir(old.bodies, new.bodies, present)
         and ir.same_module(old.module, new.module)
     )
     return Comparison(is_same, frozenset(absent), frozenset(unlike), frozenset(callers))
@@ -80,10 +84,8 @@ def _retyped(old: Bodies, new: Bodies) -> set[str]:
     }
 
 
-def _same_mir(old: Bodies, new: Bodies, anchored: Collection[Place], helpers: set[str]) -> bool:
-    # MIR leaves out as much of a path as it can, so an item without a tag is known by its last name.
-    one_sided = set(map(_last_name, old.families.keys() ^ new.families.keys()))
-    if not one_sided <= helpers or old.tagged != new.tagged:
+def _same_mir(old: Bodies, new: Bodies, anchored: Collection[Place]) -> bool:
+    if old.tagged != new.tagged:
         return False
     functions = {old.tagged[place.tag] for place in anchored if place.kind is Kind.FUNCTION}
     values = {place.name for place in anchored if place.kind is Kind.VALUE}

@@ -23,6 +23,8 @@ _AFTER_AS = re.compile(rb"\bas\s+[\w:]*$")
 _MEMBER = re.compile(rb"\s*::\s*(\w+)")
 _HOLDS_CAST = frozenset({"type_cast_expression", "token_tree", "use_as_clause"})
 _CALLS = re.compile(rb"\s*(?:\(|::\s*<)")
+_CALLS_WITH_VARIABLE = re.compile(rb"(?!\(\d+\))")
+_LOOKED_UP = re.compile(rb"\.contains\($")
 _INVOKES = re.compile(rb"\s*!\s*[(\[{]")
 _LOOK_BEHIND = 200
 # Safe wherever they are called, on the standard types.
@@ -90,6 +92,7 @@ class _Side:
             token.type
             for token in self.tokens
             if token.type in ("*", "&", "&&", "ref", "unsafe", "mutable_specifier")
+            and not self.preceded_by(_LOOKED_UP, token)
             and token.parent is not None
             and token.parent.type not in ("binary_expression", "pointer_type", "let_declaration", "let_chain")
         )
@@ -111,6 +114,8 @@ def _depends_on_width(old: _Side, new: _Side, conditions: Conditions) -> bool:
 
 def _asks_more(old: _Side, new: _Side) -> bool:
     calls = new.followed_by(_CALLS) - old.followed_by(_CALLS)
+    if "offset" in old.words:
+        calls -= {"add", "sub"} - new.followed_by(_CALLS_WITH_VARIABLE)
     return not all(map(_SAFE_CALLS.fullmatch, calls)) or bool(
         new.unchecked_operations() - old.unchecked_operations()
     )

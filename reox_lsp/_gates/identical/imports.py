@@ -73,8 +73,8 @@ def _is_declared_with(text: bytes, name: str) -> bool:
     for item in items_of(source).all:
         node = item.node
         if node.type == "use_declaration":
-            paths = [path for _, path in bindings(source, node)]
-            parts = ["::".join(path) for path in paths if path != (name,) or _is_public(node)]
+            found = bindings(source, node)
+            parts = ["::".join(path) for bound, path in found if bound != name or _is_public(node)]
         elif item.is_function:
             hidden = [child for child in node.children if child.type in ("type_parameters", "where_clause")]
             parts = [source.of(child) for child in hidden]

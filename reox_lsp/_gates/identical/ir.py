@@ -104,7 +104,9 @@ class Module:
                     raise UnreadableError(token)
             return numbers[token]
 
-        code = _TOKEN.sub(renamed, _LABEL.sub(r"%\1:", _SOURCE_POSITION.sub("", text)))
+        if text.startswith("define"):
+            text = _LABEL.sub(r"%\1:", _SOURCE_POSITION.sub("", text))
+        code = _TOKEN.sub(renamed, text)
         lines = [line.rstrip() for line in code.split("\n") if line.strip()]
         for name in mentioned:
             definition = self._definitions[name]

@@ -81,7 +81,8 @@ def _branch_of(node: Node) -> Span | None:
         return Span(start, start)
     if parent.type == "match_arm":
         return span_of(parent.child_by_field_name("value") or node)
-    if parent.type == "closure_expression" and node == parent.child_by_field_name("body"):
+    is_body = parent.type == "closure_expression" and node == parent.child_by_field_name("body")
+    if is_body or (parent.type == "else_clause" and node.type == "if_expression"):
         return span_of(node)
     operator = parent.child_by_field_name("operator") if parent.type == "binary_expression" else None
     if operator and operator.type in ("&&", "||") and node == parent.child_by_field_name("right"):

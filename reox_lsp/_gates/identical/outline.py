@@ -20,7 +20,7 @@ from reox_lsp._syntax.nodes import (
 from reox_lsp._syntax.source import Source
 
 # These change no behaviour.
-_ADVICE = re.compile(r"(?:inline|must_use|doc)\b")
+_ADVICE = re.compile(r"(?:inline|must_use)\b")
 # Any other attribute may be a macro, which can do anything with the item.
 _BUILT_IN = re.compile(
     r"(?:unsafe\()?(?:allow|warn|deny|forbid|expect|cfg|cold|deprecated|derive|doc|export_name|inline"
@@ -28,6 +28,7 @@ _BUILT_IN = re.compile(
     r"|automatically_derived|(?:rustfmt|clippy|diagnostic)::\w+)(?:$|[()=])"
     r"|cfg_attr\([^,]*,(?:(?:allow|warn|deny|doc|inline|must_use)(?:\([^()]*\))?)\)$"
 )
+_DOC_COMMENT = re.compile(r"//[/!].*|/\*[*!][\s\S]*?\*/")
 _NESTED = re.compile(r"(?:struct|enum|union|impl|trait|mod|foreign_mod|type)_item|macro_definition")
 
 
@@ -72,6 +73,8 @@ def emitted_parts(declaration: Node) -> Iterator[Node]:
 def _outline(source: Source, item: Item) -> list[str]:
     words = [text for text in attributes(source, item.node) if not is_advice(text)]
     words += _words(source, item.node, set(_judged_parts(item.node)))
+    # A doc comment can hold a test, which is not compiled here.
+    words += _DOC_COMMENT.findall(item.span.of(source.text).decode(errors="replace"))
     if item.is_function:
         inner = descendants(item.node.children[-1])
         words += [_with_attributes(source, node) for node in inner if _NESTED.fullmatch(node.type)]
@@ -102,7 +105,7 @@ def _words(source: Source, node: Node, judged: set[Node]) -> Iterator[str]:
     while pending:
         current = pending.pop()
         if current in judged:
-            yield from ["_"] * (current.type == "parameter")
+            yield from ["_"] * (current.type == "parameter" or node.type != "function_item")
         elif current.child_count and current.type not in COMMENTS and "literal" not in current.type:
             pending += [child for child in reversed(current.children) if not _is_elidable(node, child)]
         elif current.type not in (*COMMENTS, ",", "->"):

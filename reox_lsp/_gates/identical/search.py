@@ -66,7 +66,7 @@ class Search:
                 for piece, state in states.items()
             }
             try:
-                comparison = await self._compare(chosen)
+                comparison = await self._compare(chosen, trying)
             except BuildError as error:
                 self._after_failed_build(error, states)
             else:
@@ -129,16 +129,16 @@ class Search:
 
     async def _is_same(self, chosen: dict[Piece, list[Change]]) -> bool:
         try:
-            comparison = await self._compare(chosen)
+            comparison = await self._compare(chosen, chosen)
         except BuildError:
             return False
         return comparison.is_same and comparison.absent.isdisjoint(piece.place for piece in chosen)
 
-    async def _compare(self, chosen: dict[Piece, list[Change]]) -> Comparison:
-        """Under both profiles, unless the first already rules out every piece."""
+    async def _compare(self, chosen: dict[Piece, list[Change]], asked: Iterable[Piece]) -> Comparison:
+        """Under both profiles, unless the first already rules out every piece that is `asked` about."""
         chosen = {piece: changes for piece, changes in chosen.items() if changes}
         first = await self._crate.compare(self._trial, chosen, Profile.CHECKED)
-        judged = {piece.place for piece in chosen if piece.place.kind is not Kind.HELPER}
+        judged = {piece.place for piece in asked if piece.place.kind is not Kind.HELPER}
         if judged and judged <= first.unlike | first.absent:
             return Comparison(False, first.absent, first.unlike, first.callers)
         second = await self._crate.compare(self._trial, chosen, Profile.UNCHECKED)

@@ -82,7 +82,13 @@ def _units_in(project: Project, package: Json, libraries: Mapping[str, Path]) ->
         yield Unit(
             project.shadow.original_of(target["src_path"]),
             int(target["edition"]),
-            ("--manifest-path", package["manifest_path"], *choice),
+            (
+                "--manifest-path",
+                package["manifest_path"],
+                "-p",
+                f"{package['name']}@{package['version']}",
+                *choice,
+            ),
             is_build_script=kind == _BUILD_SCRIPT,
             has_dependencies=bool(needs),
             libraries=tuple(libraries[name] for name in needs if name in libraries),

@@ -121,6 +121,7 @@ async def test_code_that_this_build_leaves_out_is_no_evidence(bench):
         pub fn narrow() -> u8 { if std::mem::size_of::<*const u8>() == 2 { «1¦2» } else { 0 } } //~ never compiled
         pub fn arm() -> u8 { match usize::BITS { 16 => «1¦2», _ => 0 } } //~ never compiled
         pub fn operand(a: u8) -> bool { usize::BITS == 16 && a > «1¦2» } //~ never compiled
+        pub fn other(a: u8) -> u8 { if usize::BITS > 16 { 0 } else if a > «1¦2» { 1 } else { 2 } } //~ never compiled
         pub fn after() -> u8 { if usize::BITS > 16 { return 0; } «1¦2» } //~ never compiled
         pub fn closure(a: u8) -> u8 { let f = || a ^ «1¦2»; if usize::BITS == 16 { f() } else { 0 } } //~ never compiled
         pub fn added() { «¦if usize::BITS == 16 { panic!() }» } //~ pointer width
@@ -129,6 +130,13 @@ async def test_code_that_this_build_leaves_out_is_no_evidence(bench):
         impl Guard { fn enter() -> Self { Self } }
         fn guard() -> impl Sized { Guard::enter() }
         pub fn guarded() { let «_held¦_» = guard(); println!("inside") } //~ `guard`
+        pub struct Level(pub u8);
+        #[cfg(feature = "loud")] impl std::ops::Neg for Level { type Output = Level; fn neg(self) -> Level { Level(0) } }
+        #[cfg(not(feature = "loud"))] impl std::ops::Neg for Level { type Output = Level; fn neg(self) -> Level { self } }
+        impl Level { pub fn muted(self) -> Self { «-self¦self» } } //~ `Level`
+        pub struct Plain;
+        #[cfg(feature = "loud")] impl Default for Plain { fn default() -> Self { Plain } }
+        pub fn plain() -> Plain { «(Plain)¦Plain» } //~ same
         #[cfg(test)] mod tests { fn helper() -> u8 { «1¦2» } } //~ not compiled
         #[cfg(not(feature = "loud"))] pub fn control(a: u8) -> u8 { «(a)¦a» } //~ same
     """
@@ -204,6 +212,7 @@ async def test_imports_are_judged_by_every_function(bench):
         pub mod b { pub fn f() -> u8 { 2 } pub struct Id(pub i8); pub trait Pick { fn pick(&self) -> u8 { 2 } } impl Pick for u8 {} }
         pub mod tidy {
             «use std::collections::BTreeSet;¦» //~ same
+            «use crate::a::Id;¦» //~ same
             use std::«{cmp}¦cmp»; //~ same
             pub fn least(a: u8) -> u8 { cmp::min(a, 3) }
         }
