@@ -23,7 +23,6 @@ _AFTER_AS = re.compile(rb"\bas\s+[\w:]*$")
 _MEMBER = re.compile(rb"\s*::\s*(\w+)")
 _HOLDS_CAST = frozenset({"type_cast_expression", "token_tree", "use_as_clause"})
 _CALLS = re.compile(rb"\s*(?:\(|::\s*<)")
-_CALLS_WITH_VARIABLE = re.compile(rb"(?!\(\d+\))")
 _LOOKED_UP = re.compile(rb"\.contains\($")
 _INVOKES = re.compile(rb"\s*!\s*[(\[{]")
 _LOOK_BEHIND = 200
@@ -114,8 +113,6 @@ def _depends_on_width(old: _Side, new: _Side, conditions: Conditions) -> bool:
 
 def _asks_more(old: _Side, new: _Side) -> bool:
     calls = new.followed_by(_CALLS) - old.followed_by(_CALLS)
-    if "offset" in old.words:
-        calls -= {"add", "sub"} - new.followed_by(_CALLS_WITH_VARIABLE)
     return not all(map(_SAFE_CALLS.fullmatch, calls)) or bool(
         new.unchecked_operations() - old.unchecked_operations()
     )

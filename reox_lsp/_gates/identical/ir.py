@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 
+from reox_lsp._gates.identical.tidying import tidied
+
 _NAME = r'(?:"[^"]*"|[-\w$.]+)'
 _TOKEN = re.compile(rf'[%@]{_NAME}|[!#]\d+|!?"[^"]*"|;.*')
 _LABEL = re.compile(rf"^({_NAME}):", re.MULTILINE)
@@ -82,6 +84,11 @@ class Module:
             self._symbols[name] = _Symbol("location", ()) if self._is_location(text) else self._read(text)
         return self._symbols[name]
 
+    def tidied_symbol(self, name: str) -> _Symbol:
+        """Slower to get, and more often equal to another."""
+        text = self._globals[name]
+        return self._read(tidied(text)) if text.startswith("define") else self.symbol(name)
+
     def _read(self, text: str) -> _Symbol:
         references: list[str] = []
         numbers: dict[str, str] = {}
@@ -139,6 +146,8 @@ def same_code(old: Module, new: Module, roots: Iterable[str], trusted: Container
     while pending:
         names = pending.pop()
         before, after = old.symbol(names[0]), new.symbol(names[1])
+        if before.shape != after.shape:
+            before, after = old.tidied_symbol(names[0]), new.tidied_symbol(names[1])
         if before.shape != after.shape:
             return False
         for first, second in zip(before.references, after.references, strict=True):

@@ -31,6 +31,8 @@ async def test_sound_edits_of_functions_pass(bench, edition):
         pub fn «elided<'a>(a: &'a u8) -> &'a u8¦elided(a: &u8) -> &u8» { a } //~ same
         pub fn asserts(a: u8) { debug_assert!(«(a > 1)¦a > 1», "small"); } //~ same
         pub fn index(a: &[u8], i: u8) -> u8 { a[«i as usize¦usize::from(i)»] } //~ same
+        pub unsafe fn counts(p: *mut u8, n: i32) { «let mut i = 0; while i < n { *p.offset(i as isize) ^= 3; i += 1; }¦for i in 0..n { *p.offset(i as isize) ^= 3; }» } //~ same
+        pub unsafe fn within(p: *mut u8) -> bool { «*p >= 3 && *p <= 9¦(3..=9).contains(&*p)» } //~ same
         pub struct Point { x: u8 }
         impl Point { pub fn new(x: u8) -> «Point¦Self» { Point { «x: x¦x» } } } //~ same
         impl Drop for Point { fn drop(&mut self) { println!(«"{}", self.x¦"{0}", self.x») } } //~ same
@@ -77,6 +79,9 @@ async def test_differences_that_machine_code_or_one_profile_would_hide(bench):
         pub struct Entry(pub &'static str, pub u32, pub u32);
         extern "C" { fn open(); fn close(); }
         pub unsafe fn volatile(p: *const u8) -> u8 { let a = *p; a ^ «p.read_volatile()¦a» } //~ different
+        pub unsafe fn reordered(p: *mut u8, q: *mut u8) { «*p = 1; *q = 2;¦*q = 2; *p = 1;» } //~ different
+        pub fn counts(n: u8, f: fn(u8)) { let mut i = 0; while i < n { «f(i); i += 1;¦i += 1; f(i);» } } //~ different
+        pub fn traps(a: u8, f: fn()) -> u8 { «f(); let b = 9 / a;¦let b = 9 / a; f();» b } //~ different
         pub fn ordering(a: &AtomicU32) -> u32 { a.load(«Acquire¦Relaxed») } //~ different
         pub fn fence() { «compiler_fence(SeqCst);¦» } //~ different
         pub fn wraps(a: u8) -> u8 { «a + 1¦a.wrapping_add(1)» } //~ different
@@ -208,11 +213,11 @@ async def test_values_and_types_are_judged_by_what_they_emit(bench):
 
 async def test_imports_are_judged_by_every_function(bench):
     lib = """
-        pub mod a { pub fn f() -> u8 { 1 } pub struct Id(pub u8); pub trait Pick { fn pick(self) -> u8 where Self: Sized { 1 } } impl Pick for u8 {} }
+        pub mod a { pub fn spare() {} pub fn f() -> u8 { 1 } pub struct Id(pub u8); pub trait Pick { fn pick(self) -> u8 where Self: Sized { 1 } } impl Pick for u8 {} }
         pub mod b { pub fn f() -> u8 { 2 } pub struct Id(pub i8); pub trait Pick { fn pick(&self) -> u8 { 2 } } impl Pick for u8 {} }
         pub mod tidy {
             «use std::collections::BTreeSet;¦» //~ same
-            «use crate::a::Id;¦» //~ same
+            «use crate::a::spare;¦» //~ same
             use std::«{cmp}¦cmp»; //~ same
             pub fn least(a: u8) -> u8 { cmp::min(a, 3) }
         }
