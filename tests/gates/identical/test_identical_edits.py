@@ -79,7 +79,7 @@ async def test_differences_that_machine_code_or_one_profile_would_hide(bench):
         pub struct Entry(pub &'static str, pub u32, pub u32);
         extern "C" { fn open(); fn close(); }
         pub unsafe fn volatile(p: *const u8) -> u8 { let a = *p; a ^ «p.read_volatile()¦a» } //~ different
-        pub unsafe fn reordered(p: *mut u8, q: *mut u8) { «*p = 1; *q = 2;¦*q = 2; *p = 1;» } //~ different
+        pub fn reordered(p: &std::cell::Cell<u8>, q: &std::cell::Cell<u8>) { «p.set(1); q.set(2);¦q.set(2); p.set(1);» } //~ different
         pub fn counts(n: u8, f: fn(u8)) { let mut i = 0; while i < n { «f(i); i += 1;¦i += 1; f(i);» } } //~ different
         pub fn traps(a: u8, f: fn()) -> u8 { «f(); let b = 9 / a;¦let b = 9 / a; f();» b } //~ different
         pub fn ordering(a: &AtomicU32) -> u32 { a.load(«Acquire¦Relaxed») } //~ different
