@@ -23,6 +23,7 @@ _AFTER_AS = re.compile(rb"\bas\s+[\w:]*$")
 _MEMBER = re.compile(rb"\s*::\s*(\w+)")
 _HOLDS_CAST = frozenset({"type_cast_expression", "token_tree", "use_as_clause"})
 _CALLS = re.compile(rb"\s*(?:\(|::\s*<)")
+_LOOKED_UP = re.compile(rb"\.contains\($")
 _INVOKES = re.compile(rb"\s*!\s*[(\[{]")
 _LOOK_BEHIND = 200
 # Safe wherever they are called, on the standard types.
@@ -90,6 +91,7 @@ class _Side:
             token.type
             for token in self.tokens
             if token.type in ("*", "&", "&&", "ref", "unsafe", "mutable_specifier")
+            and not self.preceded_by(_LOOKED_UP, token)
             and token.parent is not None
             and token.parent.type not in ("binary_expression", "pointer_type", "let_declaration", "let_chain")
         )

@@ -31,6 +31,8 @@ async def test_sound_edits_of_functions_pass(bench, edition):
         pub fn «elided<'a>(a: &'a u8) -> &'a u8¦elided(a: &u8) -> &u8» { a } //~ same
         pub fn asserts(a: u8) { debug_assert!(«(a > 1)¦a > 1», "small"); } //~ same
         pub fn index(a: &[u8], i: u8) -> u8 { a[«i as usize¦usize::from(i)»] } //~ same
+        pub unsafe fn counts(p: *mut u8, n: i32) { «let mut i = 0; while i < n { *p.offset(i as isize) ^= 3; i += 1; }¦for i in 0..n { *p.offset(i as isize) ^= 3; }» } //~ same
+        pub unsafe fn within(p: *mut u8) -> bool { «*p >= 3 && *p <= 9¦(3..=9).contains(&*p)» } //~ same
         pub struct Point { x: u8 }
         impl Point { pub fn new(x: u8) -> «Point¦Self» { Point { «x: x¦x» } } } //~ same
         impl Drop for Point { fn drop(&mut self) { println!(«"{}", self.x¦"{0}", self.x») } } //~ same
@@ -77,6 +79,9 @@ async def test_differences_that_machine_code_or_one_profile_would_hide(bench):
         pub struct Entry(pub &'static str, pub u32, pub u32);
         extern "C" { fn open(); fn close(); }
         pub unsafe fn volatile(p: *const u8) -> u8 { let a = *p; a ^ «p.read_volatile()¦a» } //~ different
+        pub fn reordered(p: &std::cell::Cell<u8>, q: &std::cell::Cell<u8>) { «p.set(1); q.set(2);¦q.set(2); p.set(1);» } //~ different
+        pub fn counts(n: u8, f: fn(u8)) { let mut i = 0; while i < n { «f(i); i += 1;¦i += 1; f(i);» } } //~ different
+        pub fn traps(a: u8, f: fn()) -> u8 { «f(); let b = 9 / a;¦let b = 9 / a; f();» b } //~ different
         pub fn ordering(a: &AtomicU32) -> u32 { a.load(«Acquire¦Relaxed») } //~ different
         pub fn fence() { «compiler_fence(SeqCst);¦» } //~ different
         pub fn wraps(a: u8) -> u8 { «a + 1¦a.wrapping_add(1)» } //~ different
@@ -121,6 +126,7 @@ async def test_code_that_this_build_leaves_out_is_no_evidence(bench):
         pub fn narrow() -> u8 { if std::mem::size_of::<*const u8>() == 2 { «1¦2» } else { 0 } } //~ never compiled
         pub fn arm() -> u8 { match usize::BITS { 16 => «1¦2», _ => 0 } } //~ never compiled
         pub fn operand(a: u8) -> bool { usize::BITS == 16 && a > «1¦2» } //~ never compiled
+        pub fn other(a: u8) -> u8 { if usize::BITS > 16 { 0 } else if a > «1¦2» { 1 } else { 2 } } //~ never compiled
         pub fn after() -> u8 { if usize::BITS > 16 { return 0; } «1¦2» } //~ never compiled
         pub fn closure(a: u8) -> u8 { let f = || a ^ «1¦2»; if usize::BITS == 16 { f() } else { 0 } } //~ never compiled
         pub fn added() { «¦if usize::BITS == 16 { panic!() }» } //~ pointer width
@@ -129,6 +135,13 @@ async def test_code_that_this_build_leaves_out_is_no_evidence(bench):
         impl Guard { fn enter() -> Self { Self } }
         fn guard() -> impl Sized { Guard::enter() }
         pub fn guarded() { let «_held¦_» = guard(); println!("inside") } //~ `guard`
+        pub struct Level(pub u8);
+        #[cfg(feature = "loud")] impl std::ops::Neg for Level { type Output = Level; fn neg(self) -> Level { Level(0) } }
+        #[cfg(not(feature = "loud"))] impl std::ops::Neg for Level { type Output = Level; fn neg(self) -> Level { self } }
+        impl Level { pub fn muted(self) -> Self { «-self¦self» } } //~ `Level`
+        pub struct Plain;
+        #[cfg(feature = "loud")] impl Default for Plain { fn default() -> Self { Plain } }
+        pub fn plain() -> Plain { «(Plain)¦Plain» } //~ same
         #[cfg(test)] mod tests { fn helper() -> u8 { «1¦2» } } //~ not compiled
         #[cfg(not(feature = "loud"))] pub fn control(a: u8) -> u8 { «(a)¦a» } //~ same
     """
@@ -200,10 +213,11 @@ async def test_values_and_types_are_judged_by_what_they_emit(bench):
 
 async def test_imports_are_judged_by_every_function(bench):
     lib = """
-        pub mod a { pub fn f() -> u8 { 1 } pub struct Id(pub u8); pub trait Pick { fn pick(self) -> u8 where Self: Sized { 1 } } impl Pick for u8 {} }
+        pub mod a { pub fn spare() {} pub fn f() -> u8 { 1 } pub struct Id(pub u8); pub trait Pick { fn pick(self) -> u8 where Self: Sized { 1 } } impl Pick for u8 {} }
         pub mod b { pub fn f() -> u8 { 2 } pub struct Id(pub i8); pub trait Pick { fn pick(&self) -> u8 { 2 } } impl Pick for u8 {} }
         pub mod tidy {
             «use std::collections::BTreeSet;¦» //~ same
+            «use crate::a::spare;¦» //~ same
             use std::«{cmp}¦cmp»; //~ same
             pub fn least(a: u8) -> u8 { cmp::min(a, 3) }
         }
