@@ -13,6 +13,8 @@ from reox_lsp._workspace.homes import user_settings_file
 from reox_lsp._workspace.project import Project
 from reox_lsp._workspace.sandbox import Mechanism, find_sandbox
 
+_OUTSIDE_FILES = "it may need files beyond the workspace: put them in the same git repository."
+
 
 class Health(StrEnum):
     OK = "ok"
@@ -54,7 +56,9 @@ async def diagnose(subject: Subject, listener: Listener) -> AsyncIterator[Diagno
             async for diagnosis in _gates(Session(project, snapshot, inside, quiet)):
                 yield diagnosis
     except ReoxError as error:
-        yield Diagnosis(step, Health.ERROR, error.message.partition("; if it builds")[0], error.detail)
+        yield Diagnosis(
+            step, Health.ERROR, error.message.replace("run `reox doctor`.", _OUTSIDE_FILES), error.detail
+        )
     if is_confined and step != "tools" and (inside is None or inside.failed):
         listener(Progress("trying the same without the sandbox"))
         for diagnosis in _blame_sandbox(inside, await _unconfined_baseline(subject, snapshot, quiet)):

@@ -87,7 +87,7 @@ async def open_project(subject: Subject, snapshot: Snapshot, listener: Listener)
     if sandbox.mechanism is Mechanism.NONE:
         listener(Notice(f"builds and tests run without a sandbox, because {sandbox.lack}"))
     listener(Progress("copying the workspace"))
-    layout = layout_of(subject.workspace, subject.settings, subject.buffers)
+    layout = layout_of(subject.workspace, subject.settings, subject.buffers).with_files(snapshot.texts)
     async with lease(subject.cache, layout, sandbox, subject.settings.sandbox) as shadow:
         project = Project(subject.workspace, subject.settings, shadow, snapshot)
         await project.prepare(snapshot)

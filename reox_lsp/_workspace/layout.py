@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reox_lsp._syntax.modules import inclusions
@@ -38,6 +38,11 @@ class Layout:
 
     def holds(self, path: Path) -> bool:
         return path in self.files or any(path.is_relative_to(folder) for folder in self.folders)
+
+    def with_files(self, paths: Iterable[Path]) -> "Layout":
+        folders = set(self.folders)
+        loose = {path for path in paths if folders.isdisjoint(path.parents)}
+        return replace(self, files=tuple(sorted({*self.files, *loose})))
 
 
 def layout_of(workspace: Workspace, settings: Settings, buffers: Mapping[Path, bytes]) -> Layout:

@@ -102,7 +102,8 @@ class Mirror:
 
     def _inside(self, target: str) -> str:
         path = Path(target)
-        return str(self.copy_of(path)) if path.is_absolute() and self._layout.holds(path) else target
+        is_copied = self._layout.holds(path) or any(path in file.parents for file in self._layout.files)
+        return str(self.copy_of(path)) if path.is_absolute() and is_copied else target
 
     def _links(self, snapshot: Snapshot) -> dict[Path, str]:
         if self._mounted:

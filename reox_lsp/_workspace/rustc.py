@@ -82,7 +82,7 @@ class Rustc:
             f"--crate-name={self._name}",
             "--error-format=json",
         ]
-        arguments += [*flags, "-o", self._output(output), "--", snapshot.name(self._entry)]
+        arguments += [*flags, "-o", self._output(output), f"./{snapshot.name(self._entry)}"]
         finished = await process.run(self._shadow.command(arguments, self._seconds))
         messages = read_output(finished.stderr, self._shadow.original_of).messages
         build = Build(

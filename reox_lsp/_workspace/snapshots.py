@@ -11,6 +11,7 @@ from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.snapshot import Snapshot, content_hash
 from reox_lsp._workspace.discovery import is_built
 from reox_lsp._workspace.layout import Layout
+from reox_lsp._workspace.neighbours import neighbours
 from reox_lsp._workspace.store import read_cache, write_cache
 
 MOST_FILES = 200_000
@@ -42,7 +43,11 @@ def take_snapshot(layout: Layout, buffers: Mapping[Path, bytes], cache: Path) ->
     if remembered != known:
         write_cache(cache_file, remembered)
     snapshot = Snapshot(layout.root, hashes, texts, links, frozenset(folders))
-    return snapshot.with_texts({path: text for path, text in buffers.items() if layout.holds(path)})
+    snapshot = snapshot.with_texts({path: text for path, text in buffers.items() if layout.holds(path)})
+    outside = neighbours(layout, snapshot.sources(), links)
+    return snapshot.with_texts(
+        {path: buffers[path] if path in buffers else path.read_bytes() for path in outside}
+    )
 
 
 def signature(status: os.stat_result) -> str:

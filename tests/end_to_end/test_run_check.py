@@ -78,3 +78,10 @@ def test_a_lone_file_is_judged_by_its_output_and_exit_code(bench):
 def test_output_that_differs_from_run_to_run_is_no_evidence(bench):
     bench.write({"clock.rs": 'fn main() {\n    println!("{:?}", (std::time::SystemTime::now(), 1));\n}\n'})
     assert bench.verify((", 1)", ", 2)"), file="clock.rs")["verdict"] == "unverified"
+
+
+def test_clippy_advises_on_a_lone_file(bench):
+    bench.write(
+        {"-odd.rs": 'fn main() {\n    println!("{}", std::env::args().collect::<Vec<_>>().len() == 0);\n}\n'}
+    )
+    assert "clippy::len_zero" in [each["rule"] for each in bench.fix()]

@@ -171,3 +171,21 @@ def test_the_sandbox_keeps_out_what_the_user_has_not_let_in_and_doctor_names_it(
         assert only_in_sandbox() == ["network", "reads", "token", "variable", "writes"]
         bench.set_user_settings(f"network = true\nenv = ['MY_*']\nread = ['~/secret']\nwrite = ['{outside}']")
         assert only_in_sandbox() == ["token"]
+
+
+def test_sources_outside_the_workspace_come_along_but_no_secret_does(bench):
+    outside = """
+    mod by_file_link;
+    mod by_folder_link;
+    #[path = "../../shared/by_path.rs"]
+    mod by_path;
+    pub const NOTES: &str = include_str!("../../NOTES.md");
+    """
+    shared = {f"../shared/{name}": "" for name in ("file.rs", "folder/inner.rs", "by_path.rs", "../NOTES.md")}
+    bench.crate(SEARCH + outside, {**shared, "../shared/folder/mod.rs": "mod inner;", "../.secret": "key"})
+    (bench.root / "src/by_file_link.rs").symlink_to("../../shared/file.rs")
+    (bench.root / "src/by_folder_link").symlink_to(bench.folder / "shared/folder")
+    assert verdicts(bench.fix()) == [("src/lib.rs", "verified")]
+
+    bench.write({"src/lib.rs": bench.read().replace("NOTES.md", ".secret")})
+    assert "same git repository" in bench.reox("doctor").out

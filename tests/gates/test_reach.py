@@ -41,6 +41,11 @@ CASES = [
         "x.checked_add(126)?",
         "a new `?`",
     ),
+    ("{ leave!(x) + 136 }", "136", "0x88", NOT_RUN),
+    ("{ let y = { if x == 1 { return 0; } 1 } + 137; y }", "137", "0x89", NOT_RUN),
+    ("{ let y = { if x == 2 { return 0; } 1 } + 138; y }", "138", "0x8a", ""),
+    ("{ let _ = matches!(&|y: u32| y + 139, _); x }", "139", "0x8b", "inside `matches!`"),
+    ("{ u32::from(matches!(x | 2, 3 | 140)) }", "x | 2", "2 | x", ""),
     ("{ assert!(x < 127); x }", "x < 127", "127 > x", ""),
     ('{ assert!(x < 9, "{}", x + 128); x }', "x + 128", "128 + x", "inside `assert!`"),
     ("{ assert!(x < 9 || x == 129); x }", "x == 129", "129 == x", "inside `assert!`"),
@@ -60,6 +65,7 @@ def witness(session):
 @pytest.mark.parametrize("edition", ["2018", "2024"])
 async def test_only_code_that_ran_is_reached(bench, edition):
     lib = "#![no_std]\n#![forbid(unsafe_code, unused_extern_crates, unused_parens)]\nmacro_rules! ignore { ($e:expr) => {} }\n"
+    lib += "macro_rules! leave { ($e:expr) => { if $e == 1 { return 0 } else { $e } } }\n"
     lib += "".join(f"pub fn f{number}(x: u32) -> u32 {case[0]}\n" for number, case in enumerate(CASES))
     lib += f"#[test] fn all() {{ {' '.join(f'f{number}(1);' for number in range(len(CASES)))} }}"
     bench.crate(lib.encode(), {"Cargo.toml": manifest(edition=edition)})
@@ -93,3 +99,9 @@ async def test_only_a_check_that_passes_is_a_witness(bench):
     bench.crate(lib, {"src/main.rs": "fn main() { sample::by_child_process(); }", "tests/child.rs": child})
     found = await reasons(bench, witness, {f"{number} + 10": f"10 + {number}" for number in range(1, 7)})
     assert [old[0] for old, reason in found.items() if not reason] == ["1", "3", "6"]
+
+
+async def test_what_a_build_script_runs_is_not_reached(bench):
+    script = '#[path = "src/size.rs"] mod size;\nfn main() { size::size(); println!("cargo:rerun-if-changed=missing"); }'
+    bench.crate("#[test] fn nothing() {}", {"build.rs": script, "src/size.rs": "pub fn size() -> u8 { 1 }"})
+    assert NOT_RUN in (await reasons(bench, witness, {"{ 1 }": "{ 2 }"}, "src/size.rs"))["{ 1 }"]

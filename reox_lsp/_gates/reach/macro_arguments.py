@@ -1,5 +1,6 @@
-"""Whether running a macro's statement shows that a token among its arguments ran."""
+"""What a macro does with control: whether it runs its arguments, and whether it may leave early."""
 
+import re
 from collections.abc import Callable
 
 from tree_sitter import Node
@@ -19,6 +20,9 @@ _EAGER_ARGUMENTS = {
     "assert_eq": 2,
     "assert_ne": 2,
 }
+_WITHOUT_CODE = frozenset(
+    {"cfg", "concat", "env", "file", "include_bytes", "include_str", "line", "stringify"}
+)
 _BRANCHING = frozenset(
     {
         "if",
@@ -38,7 +42,9 @@ _BRANCHING = frozenset(
         "{",
     }
 )
-_BEFORE_CLOSURE = frozenset({"(", ",", "[", "move", "="})
+_EXITS = frozenset({"?", "return", "break", "continue"})
+# After an operand, `|` is an operator; anywhere else it opens a closure.
+_ENDS_OPERAND = re.compile(r"(?!move$|mut$).*[\w'\")\]]", re.DOTALL)
 
 
 def is_always_evaluated(source: Source, macro: Node, span: Span, is_standard: Callable[[str], bool]) -> bool:
@@ -57,6 +63,20 @@ def is_always_evaluated(source: Source, macro: Node, span: Span, is_standard: Ca
         is_other_macro = word == "!" and before.isidentifier() and after in "([{"
         if is_other_macro and (_EAGER_ARGUMENTS.get(before) != _ALL or not is_standard(before)):
             return False
-        if word in _BRANCHING or (word.startswith("|") and before in _BEFORE_CLOSURE):
+        if word in _BRANCHING or (word.startswith("|") and not _ENDS_OPERAND.fullmatch(before)):
             return False
     return True
+
+
+def may_leave(source: Source, macro: Node, is_standard: Callable[[str], bool]) -> bool:
+    """Any macro that reox does not know may hide a `return`."""
+    words = [source.of(token) for token in code_tokens(source, span_of(macro))]
+    invoked = [
+        name
+        for name, bang, bracket in zip(words, words[1:], words[2:], strict=False)
+        if bang == "!" and bracket in "([{" and name.isidentifier()
+    ]
+    is_known = all(
+        (name in _EAGER_ARGUMENTS or name in _WITHOUT_CODE) and is_standard(name) for name in invoked
+    )
+    return macro_name(source, macro) == "try" or not is_known or not _EXITS.isdisjoint(words)

@@ -46,4 +46,4 @@ def _literal(text: str) -> str:
 @cache
 def _helper() -> str:
     lines = resources.files(__package__).joinpath("probe.rs").read_text().splitlines()
-    return " " + " ".join(line.strip() for line in lines if not line.startswith("//"))
+    return " " + " ".join(line.strip() for line in lines if not line.lstrip().startswith("//"))

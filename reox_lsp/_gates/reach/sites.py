@@ -8,7 +8,7 @@ from enum import IntEnum
 from tree_sitter import Node
 
 from reox_lsp._domain.edits import Span
-from reox_lsp._gates.reach.macro_arguments import is_always_evaluated
+from reox_lsp._gates.reach.macro_arguments import is_always_evaluated, may_leave
 from reox_lsp._syntax.nodes import (
     COMMENTS,
     ancestors,
@@ -25,9 +25,9 @@ _COMPILE_TIME = frozenset({"const_item", "static_item", "const_block", "enum_ite
 _DECLARATIONS = re.compile(r"\w+_item|use_declaration|extern_crate_declaration|macro_definition")
 _BLOCK_LIKE = frozenset({"if_expression", "match_expression", "loop_expression", "unsafe_block", "block"})
 _OWN_FLOW = frozenset({"closure_expression", "async_block", "function_item"})
-_BRANCHES = _OWN_FLOW | {"block", "match_block", "else_clause"}
+_BRANCHES = frozenset({"block", "match_block", "else_clause"})
 _LEAVES = frozenset({"return_expression", "break_expression", "continue_expression", "try_expression"})
-_HIDDEN_EXIT = re.compile(r"\?|\b(?:return|break|continue|try)\b")
+_MAY_LEAVE = re.compile(r"[?!]|\b(?:return|break|continue)\b")
 
 
 class Form(IntEnum):
@@ -71,7 +71,7 @@ def sites_for(source: Source, span: Span, is_standard_macro: Callable[[str], boo
         )
         if found is not None:
             site, unit = found
-            passed = [] if unit is None else _exits_beside(source, unit, span)
+            passed = [] if unit is None else _exits_beside(source, unit, span, is_standard_macro)
             return [site, *(Site(span_of(early), Form.AFTER, helper) for early in passed)]
         if any(mark.startswith("cfg") for mark in attributes(source, step)):
             raise UnobservableError("depends on a `cfg`")
@@ -153,31 +153,31 @@ def _statement_site(source: Source, statement: Node, helper: int) -> tuple[Site,
     return Site(Span(start, start), Form.STATEMENT, helper, condition), statement
 
 
-def _exits_beside(source: Source, unit: Node, span: Span) -> list[Node]:
+def _exits_beside(source: Source, unit: Node, span: Span, is_standard: Callable[[str], bool]) -> list[Node]:
     """The operands that could leave `unit` before `span` runs, such as the `a?` in `changed(a?)`."""
-    if not _HIDDEN_EXIT.search(source.of(unit)):
-        return []
+
+    def leaves(node: Node) -> bool:
+        name = macro_name(source, node)
+        return node.type in _LEAVES or (name is not None and may_leave(source, node, is_standard))
+
     found = []
-    pending = [unit]
+    # A statement's semicolon goes with its expression, which may well be a `return`.
+    whole = unit.children[0] if unit.type == "expression_statement" else unit
+    pending = [whole] if _MAY_LEAVE.search(source.of(unit)) else []
     while pending:
         node = pending.pop()
-        holds_span = span_of(node).contains(span)
-        if not holds_span and node.type not in _BRANCHES and _is_exit_or_holds_one(source, node):
+        inside = descendants(node, not_into=_OWN_FLOW) if node.type in _BLOCK_LIKE else [node]
+        if node != whole and not span_of(node).contains(span) and any(map(leaves, inside)):
             found.append(node)
-        elif node == unit or node.type not in _BRANCHES:
-            pending += node.named_children
+        else:
+            pending += [child for child in node.named_children if not _is_branch(node, child)]
     return found
 
 
-def _is_exit_or_holds_one(source: Source, node: Node) -> bool:
-    if node.type == "try_expression" or macro_name(source, node) == "try":
-        return True
-    if node.type == "macro_invocation":
-        return bool(_HIDDEN_EXIT.search(re.sub(r'"(?:[^"\\]|\\.)*"', "", source.of(node))))
-    return node.type in _BLOCK_LIKE and any(
-        inner.type in _LEAVES or macro_name(source, inner) == "try"
-        for inner in descendants(node, not_into=_OWN_FLOW)
-    )
+def _is_branch(parent: Node, child: Node) -> bool:
+    """Code that need not run when `parent` does. A block can also be a plain operand."""
+    branches = (parent.child_by_field_name(field) for field in ("body", "consequence", "alternative"))
+    return child.type in _OWN_FLOW or (child.type in _BRANCHES and child in branches)
 
 
 def _body(node: Node) -> Node:

@@ -68,8 +68,6 @@ def _needs(
     path = change.path
     if not change.old and not change.new:
         raise UnobservableError(f"includes the file {trial.base.name(path)}, which never runs as a whole")
-    if path.name == "build.rs":
-        raise UnobservableError("is in a build script, which no check runs")
     texts = trial.old_text(path), trial.new_text(path)
     added = sum(span.of(texts[1]) == b"?" for span in change.new)
     if added > sum(span.of(texts[0]).removeprefix(b"r#") in _EARLY_EXITS for span in change.old):
