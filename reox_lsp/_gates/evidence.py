@@ -85,14 +85,12 @@ class EvidenceGate:
                 raise _ObjectionError(replace(report, suspects=suspects, gate=gate.name))
         weighed = {part: Weighed() for part in parts.values() if part is not None}
         for witness in panel.witnesses:
-            is_open = [part for part, each in weighed.items() if each.witness is None]
-            if witness.evidence is not Evidence.REACHED or not self._without_checks:
-                await self._hear(witness, trial, is_open, weighed)
-            # One difference splits a set of several, which wastes what the weaker witnesses find.
-            if len(trial.rewrites) > 1 and any(
-                each.outcome.status is Status.FAILED for each in weighed.values()
-            ):
+            if witness.evidence is Evidence.REACHED and self._without_checks:
                 break
+            # A witness gives up on a rewrite at its first difference, but each item is to have a verdict.
+            while await self._hear(witness, trial, _unsettled(weighed), weighed):
+                if len(trial.rewrites) > 1:
+                    return {change: weighed[part] for change, part in parts.items() if part is not None}
         unsafe = {
             part: new_reference_from_pointer(trial, part) for part in weighed if _is_by_running(weighed[part])
         }
@@ -105,9 +103,10 @@ class EvidenceGate:
 
     async def _hear(
         self, witness: Witness, trial: Trial, parts: Sequence[Change], weighed: dict[Change, Weighed]
-    ) -> None:
+    ) -> bool:
+        """Whether it found a difference."""
         if not parts:
-            return
+            return False
         testimony = await witness.testify(trial, parts)
         self._log += testimony.log
         if testimony.objection is not None:
@@ -118,13 +117,20 @@ class EvidenceGate:
             elif said.status is Status.FAILED:
                 weighed[part] = Weighed(Evidence.BUILDS, said, witness.name)
             else:
-                earlier = weighed[part].outcome.detail
-                detail = f"{earlier}\nnot {witness.evidence}: {said.reason}".strip()
+                lines = weighed[part].outcome.detail.splitlines()
+                earlier = [line for line in lines if not line.startswith(f"not {witness.evidence}:")]
+                why = said.reason + f" ({' '.join(said.detail.split())[:200]})" * bool(said.detail)
+                detail = "\n".join([*earlier, f"not {witness.evidence}: {why}"])
                 weighed[part] = replace(weighed[part], outcome=unknown(said.reason, detail))
+        return any(said.status is Status.FAILED for said in testimony.outcomes.values())
 
     def _needs_mutants(self, rewrite: Rewrite) -> bool:
         """Each mutant costs a build and a run of the checks, so they are tried only where they decide."""
         return required_evidence(rewrite.proposer, self._project.settings.min_evidence) is Evidence.TESTED
+
+
+def _unsettled(weighed: Mapping[Change, Weighed]) -> list[Change]:
+    return [part for part, each in weighed.items() if each.witness is None]
 
 
 def _is_by_running(weighed: Weighed) -> bool:

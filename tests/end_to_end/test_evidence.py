@@ -37,7 +37,7 @@ LIB = """
 """
 IDENTICAL = ("return x / 2;", "x / 2")
 COMPARED = ("word.to_string()", "word")
-TESTED = ("> 3", ">= 4")
+TESTED = (".len() > 3", ".escape_ascii().count() > 3")
 REACHED = ("* 2", "* 3")
 
 
