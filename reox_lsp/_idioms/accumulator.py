@@ -12,6 +12,7 @@ from reox_lsp._semantics.scopes import Binding
 from reox_lsp._semantics.types import UNKNOWN, Type
 from reox_lsp._syntax import layout
 from reox_lsp._syntax.expressions import part
+from reox_lsp._syntax.nodes import descendants
 from reox_lsp._syntax.statements import (
     expression_of,
     is_value_of_function,
@@ -20,6 +21,8 @@ from reox_lsp._syntax.statements import (
     statement_after,
     statement_before,
 )
+
+_OPEN_TYPES = ("abstract_type", "macro_invocation")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +51,10 @@ def accumulator_of(analysis: Analysis, iteration: Iteration, name: Node) -> Accu
     if not initial or not later or stays_mutable is None or part(declaration, "pattern") != binding.node:
         return None
     after, function = statement_after(iteration.statement), returns_from(name)
-    returned_as = analysis.declared_type(function.child_by_field_name("return_type") if function else None)
+    result = function.child_by_field_name("return_type") if function else None
+    # An `impl Trait` takes its type from the variable, and so cannot stand in for its declaration.
+    is_open = not result or any(each.type in _OPEN_TYPES for each in descendants(result))
+    returned_as = UNKNOWN if is_open else analysis.declared_type(result)
     is_handed_over = (
         after and later == [returned_value(after)] and iteration.is_inert and returned_as != UNKNOWN
     )

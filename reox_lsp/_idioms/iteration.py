@@ -7,7 +7,7 @@ from tree_sitter import Node
 from reox_lsp._idioms.rules.index_loop import by_elements
 from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.declarations import Kind
-from reox_lsp._semantics.inference import type_of
+from reox_lsp._semantics.inference import type_of, type_of_binding
 from reox_lsp._semantics.purity import has_inert_temporaries
 from reox_lsp._semantics.scopes import bound_names
 from reox_lsp._semantics.standard_methods import item_of
@@ -17,8 +17,8 @@ from reox_lsp._syntax.layout import is_one_line
 from reox_lsp._syntax.nodes import descendants
 from reox_lsp._syntax.statements import has_attribute, is_in_constant, label_of, only_statement, statement_of
 
-# A trait of the crate's could take these names before the slice's own methods get their turn.
-_STARTING_METHODS = ("iter", "iter_mut", "into_iter")
+# A trait of the crate's could take these names before the standard methods get their turn.
+_CONTESTED_METHODS = ("iter", "iter_mut", "into_iter", "any", "all", "find", "position")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,12 +47,12 @@ def iteration_of(analysis: Analysis, loop: Node) -> Iteration | None:
     head = _iterator(analysis, iterable)
     if not item or not head or not is_one_line(source, iterable) or pattern.type == "or_pattern":
         return None
-    if any(analysis.facts.declares(Kind.TRAIT_METHOD, name) for name in _STARTING_METHODS):
+    if any(_is_contested(analysis, name) for name in _CONTESTED_METHODS):
         return None
     # A chain over elements reads better than one over indices, and will be on offer after that fix.
     if by_elements(analysis, loop):
         return None
-    owns_items = "into_iter" in head and not (item.is_copy or item.name == "String")
+    owns_items = "into_iter" in head and not item.drops_unseen
     is_inert = has_inert_temporaries(analysis, iterable) and not owns_items
     return Iteration(loop, statement, pattern, iterable, action, item, head, is_inert)
 
@@ -62,13 +62,32 @@ def closure(analysis: Analysis, pattern: Node, body: Node, *, text: str = "", pr
     source = analysis.source
     spelled = source.text[pattern.start_byte : pattern.end_byte]
     names = list(bound_names(source, pattern, is_refutable=False))
-    unused = [name for name in names if not uses(analysis, name, body)]
+    unused = [
+        name for name in names if not uses(analysis, name, body) and _can_blank(analysis, pattern, name)
+    ]
     for name in reversed(unused):
         start, end = name.start_byte - pattern.start_byte, name.end_byte - pattern.start_byte
         blank = b"_" if name.type == "identifier" else spelled[start:end] + b": _"
         spelled = spelled[:start] + blank + spelled[end:]
     parameter = "_" if unused == names else prefix + spelled.decode(errors="replace")
     return f"|{parameter}| {text or source.of(without_brackets(body))}"
+
+
+def _can_blank(analysis: Analysis, pattern: Node, name: Node) -> bool:
+    """The parts of a pattern that have a name are dropped first, and from right to left."""
+    binding = analysis.binding(name)
+    if name == pattern or not binding:
+        return True
+    # A name that another link of the chain uses belongs to an item that is `Copy`.
+    return bool(binding.uses) or type_of_binding(analysis, binding).drops_unseen
+
+
+def _is_contested(analysis: Analysis, method: str) -> bool:
+    facts = analysis.facts
+    # On a fresh iterator, only a method that takes `self` or `&self` comes before `Iterator`'s.
+    return facts.declares(Kind.TRAIT_METHOD, method) and (
+        "iter" in method or bool(facts.declared(Kind.RECEIVER, method) - {Type("&mut")})
+    )
 
 
 def uses(analysis: Analysis, name: Node, code: Node) -> bool:
@@ -90,7 +109,10 @@ def mapping(analysis: Analysis, iteration: Iteration, value: Node) -> list[str]:
     if item.name == "&":
         is_copied = bound == f"&{written}" or written == f"*{bound}"
         if is_copied and value.type != "tuple_expression":
-            return [".copied()" if analysis.facts.dialect.supports(1, 36) else ".cloned()"]
+            if analysis.facts.dialect.supports(1, 36):
+                return [".copied()"]
+            if item.inner.is_copy:
+                return [".cloned()"]
         call = method_call(source, value)
         if call and written == f"{bound}.clone()" and item.inner.name in ("String", "Vec"):
             return [".cloned()"]

@@ -10,10 +10,10 @@ from reox_lsp._semantics.declarations import Kind
 from reox_lsp._semantics.inference import type_of, type_of_binding
 from reox_lsp._semantics.macros import transparent_name
 from reox_lsp._semantics.scopes import Binding
-from reox_lsp._semantics.standard_methods import CHANGING, READING
+from reox_lsp._semantics.standard_methods import CHANGING, COMPUTING, POINTER_STEPS, READING
 from reox_lsp._semantics.types import COLLECTIONS, Type
 from reox_lsp._syntax.expressions import STRINGS, has_token, is_part, operand, operator, parent_of, part
-from reox_lsp._syntax.nodes import code_children, descendants, enclosing
+from reox_lsp._syntax.nodes import code_children, descendants, enclosing, span_of
 from reox_lsp._syntax.source import Source
 
 
@@ -54,7 +54,8 @@ def access_of(analysis: Analysis, use: Node) -> Access:
     place = use
     while (parent := parent_of(place)) != place and base_of(source, parent) == place:
         if method := _method_named_by(source, parent):
-            return Access(method_effect(analysis, type_of(analysis, place), method), place, method)
+            held = [type_of(analysis, step) for step in steps_of(source, place)]
+            return Access(_call_effect(analysis, analysis.binding(use), held, method), place, method)
         place = parent
     return Access(_effect(analysis, place, parent), place)
 
@@ -85,15 +86,19 @@ def method_effect(analysis: Analysis, receiver: Type, method: str) -> Effect:
     kinds = {each.name for each in analysis.facts.declared(Kind.RECEIVER, method)}
     target = receiver.referent
     if receiver.is_scalar or receiver.name in ("&", "*"):
-        return Effect.UNKNOWN if "&mut" in kinds or method.endswith(("_assign", "_from")) else Effect.VALUE
+        # Any other method may take `&mut self`, as `Read::read` does on a `&[u8]`.
+        if receiver.name == "&":
+            is_known = bool(analysis.facts.member(Kind.FUNCTION, target, method).arguments) or (
+                method in READING if _is_standard(target) else target.is_scalar and method in COMPUTING
+            )
+        else:
+            is_known = method in COMPUTING or (receiver.name == "*" and method in POINTER_STEPS)
+        return Effect.VALUE if is_known and "&mut" not in kinds else Effect.UNKNOWN
     if target.is_own and len(kinds) == 1 and analysis.facts.member(Kind.FUNCTION, target, method).arguments:
         return {"&": Effect.BORROW, "&mut": Effect.CHANGE, "self": Effect.VALUE}.get(
             kinds.pop(), Effect.UNKNOWN
         )
-    is_standard = (
-        target.is_sequence or target.is_text or target.name in COLLECTIONS or target.name == "Option"
-    )
-    if is_standard and not analysis.facts.declares(Kind.TRAIT_METHOD, method):
+    if _is_standard(target) and not analysis.facts.declares(Kind.TRAIT_METHOD, method):
         if method in READING:
             return Effect.BORROW
         if method in CHANGING:
@@ -101,6 +106,48 @@ def method_effect(analysis: Analysis, receiver: Type, method: str) -> Effect:
         if method == "into_iter":
             return Effect.VALUE
     return Effect.UNKNOWN
+
+
+def moves_a_variable(analysis: Analysis, code: Node) -> bool:
+    """Whether a closure around `code` may take a variable from outside, and so be the one to drop it."""
+    for use in descendants(code):
+        if use.type == "move" or (use.type == "identifier" and analysis.source.of(use) == "move"):
+            return True
+        binding = analysis.binding(use)
+        if not binding or span_of(code).contains(span_of(binding.node)) or type_of(analysis, use).is_copy:
+            continue
+        if _is_bound_by_arm(binding, code):
+            continue
+        access = access_of(analysis, use)
+        if access.effect in (Effect.VALUE, Effect.UNKNOWN) and not type_of(analysis, access.place).is_copy:
+            return True
+    return False
+
+
+def _is_bound_by_arm(binding: Binding, code: Node) -> bool:
+    return binding.declaration.type == "match_arm" and binding.declaration == code.parent
+
+
+def _is_standard(target: Type) -> bool:
+    return target.is_sequence or target.is_text or target.name in COLLECTIONS or target.name == "Option"
+
+
+def _call_effect(analysis: Analysis, root: Binding | None, held: list[Type], method: str) -> Effect:
+    """`held` has the type of each step from the variable to the receiver."""
+    *owners, receiver = held
+    if (receiver.is_scalar or receiver.name in ("&", "*")) and _is_read_only(root, owners):
+        return Effect.VALUE
+    return method_effect(analysis, receiver, method)
+
+
+def _is_read_only(root: Binding | None, owners: list[Type]) -> bool:
+    """Whether the compiler would refuse to borrow as `&mut` what lies inside `owners`."""
+    if any(owner.name in ("*", "_") for owner in owners):
+        return False
+    if any(owner.name == "&" for owner in owners):
+        return True
+    is_fixed = root is not None and not root.is_mutable and not root.is_doubtful
+    return is_fixed and not any("&mut" in (owner.name, owner.inner.name) for owner in owners)
 
 
 def needs_mut(analysis: Analysis, uses: list[Node]) -> bool | None:
@@ -158,15 +205,33 @@ def _in_macro(analysis: Analysis, use: Node) -> Access:
     is_destination = name in ("write", "writeln") and use.prev_sibling == parent_of(use).children[0]
     if not binding or is_destination:
         return Access(Effect.UNKNOWN, use)
-    held = type_of_binding(analysis, binding)
+    held = [type_of_binding(analysis, binding)]
     following = use.next_sibling
     if following and following.type == "token_tree" and source.of(following).startswith("["):
-        held = held.referent.inner if held.referent.is_sequence else Type("_")
+        held.append(held[0].referent.inner if held[0].referent.is_sequence else Type("_"))
         following = following.next_sibling
-    if following and following.type == "." and following.next_sibling:
-        method = source.of(following.next_sibling)
-        return Access(method_effect(analysis, held, method), use, method)
-    return Access(Effect.UNKNOWN if following and following.type == "token_tree" else Effect.VALUE, use)
+    if following and following.type == "." and (member := following.next_sibling):
+        method, after = source.of(member), member.next_sibling
+        if after and source.of(after).startswith(("(", "::")):
+            return Access(_call_effect(analysis, binding, held, method), use, method)
+        is_shared = held[-1].name == "&" and _is_read_only(binding, held)
+        return Access(Effect.VALUE if is_shared else Effect.UNKNOWN, use)
+    if (following and following.type == "token_tree") or _is_in_bracketed_receiver(use):
+        return Access(Effect.UNKNOWN, use)
+    return Access(Effect.VALUE, use)
+
+
+def _is_in_bracketed_receiver(use: Node) -> bool:
+    """The `n` of `(n).method()`, among a macro's tokens."""
+    group = parent_of(use)
+    while group.type == "token_tree" and group.children[0].type == "(":
+        before, after = group.prev_sibling, group.next_sibling
+        if before and before.type == "identifier":
+            break
+        if after and after.type == ".":
+            return True
+        group = parent_of(group)
+    return False
 
 
 @remembered

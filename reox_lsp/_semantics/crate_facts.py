@@ -1,7 +1,8 @@
 """What the rules know of a whole crate.
 
 Names are looked up across the crate, whatever their module. A name that could mean two different things is
-unknown, so an answer never depends on which of them is in scope.
+unknown, so an answer never depends on which of them is in scope. So is a name that a glob import of
+another crate, or a macro, may supply where it is written.
 """
 
 from collections import defaultdict
@@ -12,10 +13,11 @@ from hashlib import sha256
 
 from reox_lsp._domain.crates import Dialect
 from reox_lsp._semantics.declarations import Declaration, Kind, declarations
-from reox_lsp._semantics.types import PRELUDE, SHAPES, STANDARD, UNKNOWN, Type
+from reox_lsp._semantics.types import BY_MACRO, BY_NAME, PRELUDE, SHAPES, STANDARD, UNKNOWN, Type
 from reox_lsp._syntax.source import parse
 
 _STANDARD_CRATES = ("std", "core", "alloc", "libc")
+_PRELUDE_FUNCTIONS = ("drop", "size_of", "size_of_val", "align_of", "align_of_val")
 _MAX_STEPS = 16
 
 
@@ -54,6 +56,26 @@ class CrateFacts:
             return UNKNOWN
         return self._agreed(kind, name)
 
+    def item_at(self, kind: Kind, path: Type) -> Type:
+        """As `item`, for a path as it is written in one place."""
+        is_doubtful = path.name in _PRELUDE_FUNCTIONS or self.may_be_foreign(path)
+        return UNKNOWN if is_doubtful else self.item(kind, path.name)
+
+    def may_be_foreign(self, written: Type) -> bool:
+        """Whether a path may mean something other than what the crate declares under its name."""
+        return BY_MACRO in written.sources or bool(self._foreign_globs(written))
+
+    def is_standard(self, written: Type) -> bool:
+        """Whether a path leads into the standard library."""
+        root = written.name.partition("::")[0]
+        origins = {each.name.partition("::")[0] for each in self.declared(Kind.IMPORT, root)} or {root}
+        is_declared = any(self.declares(kind, root) for kind in (Kind.NOMINAL, Kind.ALIAS, Kind.MODULE))
+        return origins.issubset(_STANDARD_CRATES) and not is_declared
+
+    def may_have_destructor(self, name: str) -> bool:
+        """Whether the crate's own type of this name may implement `Drop`."""
+        return not self._with_destructor.isdisjoint((name, "*"))
+
     def member(self, kind: Kind, owner: Type, name: str) -> Type:
         """The type of a field or inherent method of one of the crate's own types."""
         return self._agreed(kind, f"{owner.name.removeprefix('crate::')}.{name}") if owner.is_own else UNKNOWN
@@ -72,6 +94,44 @@ class CrateFacts:
     def _resolved(self) -> dict[Type, Type]:
         return {}
 
+    @cached_property
+    def _with_destructor(self) -> set[str]:
+        found = {name for kind, name in self._index if kind == Kind.DESTRUCTOR}
+        pending = list(found)
+        while pending:
+            name = pending.pop()
+            targets = self.declared(Kind.ALIAS, name) | self.declared(Kind.IMPORT, name)
+            fresh = {target.name.rpartition("::")[2] for target in targets} - found
+            found |= fresh
+            pending += fresh
+        return found
+
+    def _foreign_globs(self, written: Type) -> set[str]:
+        """The glob imports of other crates that may supply a name, also by way of the crate's modules."""
+        direct = set(written.sources) - {BY_NAME, BY_MACRO}
+        passed_on = self.declared(Kind.GLOB, "pub") if BY_NAME in written.sources else set()
+        if written.name.startswith(("self::", "super::")) or any(map(self._is_own_glob, direct)):
+            passed_on = self.declared(Kind.GLOB, "pub") | self.declared(Kind.GLOB, "")
+        return {
+            path
+            for path in direct | {each.name for each in passed_on}
+            # The standard library's `io::prelude` and its like hold only traits.
+            if not self._is_own_glob(path) and not (path.startswith("std::") and path.endswith("::prelude"))
+        }
+
+    def _is_own_glob(self, path: str) -> bool:
+        return self._is_own(f"{path}::*") or (self.declares(Kind.NOMINAL, path) and not self._imports(path))
+
+    def _may_be_replaced(self, written: Type) -> bool:
+        name = written.name.rpartition("::")[2]
+        if name not in STANDARD:
+            return self.may_be_foreign(written)
+        # No prelude replaces a standard type, but `heapless::*` does.
+        return name[0].isupper() and any(
+            path.partition("::")[0] not in _STANDARD_CRATES and not path.endswith("::prelude")
+            for path in self._foreign_globs(written)
+        )
+
     def _agreed(self, kind: Kind, name: str) -> Type:
         return _only({self.resolve(written) for written in self.declared(kind, name)})
 
@@ -85,6 +145,8 @@ class CrateFacts:
         if not self._is_own(written.name):
             is_standard = written.name.partition("::")[0] in _STANDARD_CRATES and name in STANDARD
             return Type(name, arguments) if is_standard else UNKNOWN
+        if self._may_be_replaced(written):
+            return UNKNOWN
         meanings = {self._resolve(target, steps - 1) for target in self.declared(Kind.ALIAS, name)}
         meanings |= {
             self._resolve(Type(path.name, written.arguments), steps - 1) for path in self._imports(name)

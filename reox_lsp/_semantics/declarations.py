@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node, Query, QueryCursor
 
-from reox_lsp._semantics.types import UNKNOWN, Type, written_self_type, written_type
+from reox_lsp._semantics.types import UNKNOWN, Type, imported_paths, written_self_type, written_type
 from reox_lsp._syntax.expressions import has_token, parent_of, part
 from reox_lsp._syntax.nodes import attribute_text, code_children, name_of
 from reox_lsp._syntax.source import RUST, Source
@@ -19,8 +19,9 @@ class Kind(Enum):
     NO_STD = auto()
     MODULE = auto()
     MACRO = auto()
-    VARIANT = auto()
+    VARIANT = auto()  # its enum
     IMPORT = auto()  # the imported path
+    GLOB = auto()  # the path of a module's glob import; named `pub` if it is exported
     NOMINAL = auto()  # `struct`, `enum` or `union`
     ALIAS = auto()
     FIELD = auto()  # named `Owner.field`
@@ -29,7 +30,7 @@ class Kind(Enum):
     FUNCTION = auto()  # `fn`, with the result and then the parameters; a method is named `Owner.method`
     RECEIVER = auto()  # of any method of this name: `&`, `&mut`, `self` or unknown
     TRAIT_METHOD = auto()
-    DESTRUCTOR = auto()
+    DESTRUCTOR = auto()  # named `*` where a macro may give one to any type
 
 
 class Declaration(NamedTuple):
@@ -41,7 +42,6 @@ class Declaration(NamedTuple):
 _NAMED = {
     "mod_item": Kind.MODULE,
     "macro_definition": Kind.MACRO,
-    "enum_variant": Kind.VARIANT,
     "type_item": Kind.ALIAS,
     "const_item": Kind.CONSTANT,
     "static_item": Kind.STATIC,
@@ -57,23 +57,32 @@ def declarations(source: Source) -> frozenset[Declaration]:
 
 @cache
 def _query() -> Query:
-    kinds = [*_NAMED, *_NOMINAL, *_FUNCTIONS, "use_declaration", "impl_item", "inner_attribute_item"]
-    return Query(RUST, "[" + " ".join(f"({kind})" for kind in kinds) + "] @item")
+    kinds = [*_NAMED, *_NOMINAL, *_FUNCTIONS, "enum_variant", "use_declaration", "impl_item"]
+    items = " ".join(f"({kind})" for kind in [*kinds, "inner_attribute_item"])
+    return Query(
+        RUST,
+        f'[{items}] @item (token_tree (identifier) @item (#match? @item "Drop$"))'
+        ' (token_repetition (identifier) @item (#match? @item "Drop$"))',
+    )
 
 
 def _declared_by(source: Source, node: Node) -> Iterator[Declaration]:
     name = name_of(source, node) or ""
     if node.type in _NAMED:
-        if node.type in ("mod_item", "macro_definition", "enum_variant") or not _owner(node):
+        if node.type in ("mod_item", "macro_definition") or not _owner(node):
             spelled = written_type(source, node.child_by_field_name("type"))
             yield Declaration(_NAMED[node.type], name.removeprefix("r#"), spelled)
+    elif node.type == "enum_variant":
+        yield Declaration(Kind.VARIANT, name, Type(name_of(source, parent_of(parent_of(node))) or ""))
+    elif node.type == "identifier":
+        yield Declaration(Kind.DESTRUCTOR, "*")
     elif node.type in _NOMINAL:
         yield Declaration(Kind.NOMINAL, name, Type(node.type.removesuffix("_item")))
         yield from _fields(source, name, node.child_by_field_name("body"))
     elif node.type in _FUNCTIONS:
         yield from _function(source, name, node)
     elif node.type == "use_declaration":
-        yield from _imports(source, part(node, "argument"))
+        yield from _imports(source, node)
     elif node.type == "impl_item":
         trait = node.child_by_field_name("trait")
         if trait and source.of(trait).endswith("Drop"):
@@ -120,21 +129,12 @@ def receiver_kind(self_parameter: Node) -> str:
     return "&mut" if has_token(self_parameter, "mutable_specifier") else "&"
 
 
-def _imports(source: Source, tree: Node) -> Iterator[Declaration]:
-    pending = [("", tree)]
-    while pending:
-        prefix, node = pending.pop()
-        path = node.child_by_field_name("path")
-        if node.type == "use_list":
-            pending += [(prefix, each) for each in code_children(node)]
-        elif node.type == "scoped_use_list":
-            pending.append((f"{prefix}{source.of(path)}::" if path else prefix, part(node, "list")))
-        elif node.type != "use_wildcard":
-            alias = node.child_by_field_name("alias")
-            full = prefix + source.of(path if alias and path else node)
-            imported = Type("".join(full.split()).removeprefix("::").removesuffix("::self"))
-            name = source.of(alias) if alias else _bare(imported)
-            yield Declaration(Kind.IMPORT, name.removeprefix("r#"), imported)
+def _imports(source: Source, use: Node) -> Iterator[Declaration]:
+    for name, path in imported_paths(source, use):
+        if name != "*":
+            yield Declaration(Kind.IMPORT, name, Type(path))
+        elif parent_of(use).type != "block":
+            yield Declaration(Kind.GLOB, "pub" if has_token(use, "visibility_modifier") else "", Type(path))
 
 
 def _owner(item: Node) -> Node | None:

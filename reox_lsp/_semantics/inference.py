@@ -18,6 +18,7 @@ from reox_lsp._semantics.types import (
     U8,
     UNKNOWN,
     Type,
+    written_path,
     written_self_type,
 )
 from reox_lsp._syntax.expressions import (
@@ -72,14 +73,18 @@ def signature_of(analysis: Analysis, call: Node) -> tuple[Type, ...]:
     if method := method_call(source, call):
         owner = type_of(analysis, method.receiver).referent
         found = facts.member(Kind.FUNCTION, owner, method.name).arguments
-        return found[:1] + found[2:]
+        # A trait's method comes first if it needs fewer borrows of the receiver.
+        has_rival = facts.declares(Kind.TRAIT_METHOD, method.name) and (
+            len(facts.declared(Kind.RECEIVER, method.name)) > 1
+        )
+        return () if has_rival else found[:1] + found[2:]
     function = part(call, "function")
     if function.type not in ("identifier", "scoped_identifier") or analysis.binding(function):
         return ()
     owner = analysis.declared_type(function.child_by_field_name("path"))
     if owner.is_own:
         return facts.member(Kind.FUNCTION, owner, source.of(part(function, "name"))).arguments
-    return facts.item(Kind.FUNCTION, source.of(function)).arguments
+    return facts.item_at(Kind.FUNCTION, written_path(source, function)).arguments
 
 
 def _infer(analysis: Analysis, node: Node) -> Type:
@@ -140,8 +145,9 @@ def _of_path(analysis: Analysis, path: Node) -> Type:
     owner = analysis.declared_type(path.child_by_field_name("path"))
     if owner.is_integer and text.endswith(("::MAX", "::MIN")):
         return owner
-    constant = analysis.facts.item(Kind.CONSTANT, text)
-    return analysis.facts.item(Kind.STATIC, text) if constant == UNKNOWN else constant
+    written = written_path(analysis.source, path)
+    constant = analysis.facts.item_at(Kind.CONSTANT, written)
+    return analysis.facts.item_at(Kind.STATIC, written) if constant == UNKNOWN else constant
 
 
 def _of_operation(analysis: Analysis, node: Node) -> Type:
@@ -185,7 +191,7 @@ def _of_call(analysis: Analysis, call: Node) -> Type:
     if signature := signature_of(analysis, call):
         return signature[0]
     if method := method_call(source, call):
-        if analysis.facts.declares(Kind.TRAIT_METHOD, method.name) and method.name != "len":
+        if analysis.facts.declares(Kind.TRAIT_METHOD, method.name) and not _is_inherent_len(analysis, call):
             return UNKNOWN
         zipped = (
             type_of(analysis, method.arguments[0]) if method.name == "zip" and method.arguments else UNKNOWN
@@ -196,6 +202,16 @@ def _of_call(analysis: Analysis, call: Node) -> Type:
         owner = analysis.declared_type(function.child_by_field_name("path"))
         return UNKNOWN if owner.is_own or owner.name == "Box" else owner
     return UNKNOWN
+
+
+def _is_inherent_len(analysis: Analysis, call: Node) -> bool:
+    """An array or a box has no `len` of its own, so a trait's would come first."""
+    method = method_call(analysis.source, call)
+    if not method or method.name != "len" or analysis.facts.declared(Kind.RECEIVER, "len") - {Type("&")}:
+        return False
+    receiver = type_of(analysis, method.receiver)
+    held = receiver.inner if receiver.name == "&" else receiver
+    return held.name not in ("array", "Box", "&", "&mut")
 
 
 def _of_macro(analysis: Analysis, invocation: Node) -> Type:

@@ -5,11 +5,12 @@ from tree_sitter import Node
 from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.inference import type_of
 from reox_lsp._semantics.literals import integer_literal
-from reox_lsp._semantics.stability import defining_value, measured_by
+from reox_lsp._semantics.stability import defining_value, has_same_length, measured_by
 from reox_lsp._semantics.types import INTEGER_RANGES, UNKNOWN, Type
 from reox_lsp._syntax.expressions import operator, part, sides, without_brackets
 
 _MAX_STEPS = 16
+_SHRINKING = ("/", "%", ">>", "&")
 
 
 def constant_value(analysis: Analysis, node: Node) -> int | None:
@@ -34,7 +35,7 @@ def has_headroom(analysis: Analysis, node: Node, amount: int, held: Type = UNKNO
 
 
 def _is_within_a_length(analysis: Analysis, node: Node) -> bool:
-    """No allocation exceeds `isize::MAX` bytes. A subtraction that wraps is a fault already."""
+    """No allocation exceeds `isize::MAX` bytes."""
     for _ in range(_MAX_STEPS):
         node = without_brackets(node)
         if measured := measured_by(analysis, node):
@@ -42,14 +43,27 @@ def _is_within_a_length(analysis: Analysis, node: Node) -> bool:
             return holder.is_text or holder.inner.is_scalar or holder.inner.name in ("&", "String", "Vec")
         if value := defining_value(analysis, node):
             node = value
-        elif node.type == "binary_expression" and operator(analysis.source, node) in (
-            "-",
-            "/",
-            "%",
-            ">>",
-            "&",
-        ):
+        elif node.type == "binary_expression" and _only_shrinks(analysis, node):
             node = sides(node)[0]
         else:
             break
     return False
+
+
+def _only_shrinks(analysis: Analysis, operation: Node) -> bool:
+    """A subtraction may wrap in a release build, unless it takes away a part of the same number."""
+    symbol = operator(analysis.source, operation)
+    if symbol != "-":
+        return symbol in _SHRINKING
+    whole, taken = (_definition(analysis, side) for side in sides(operation))
+    if taken.type != "binary_expression" or operator(analysis.source, taken) not in _SHRINKING:
+        return False
+    divided = _definition(analysis, sides(taken)[0])
+    one, other = measured_by(analysis, whole), measured_by(analysis, divided)
+    return whole == divided or bool(one and other and has_same_length(analysis, one, other))
+
+
+def _definition(analysis: Analysis, node: Node) -> Node:
+    while value := defining_value(analysis, node):
+        node = value
+    return without_brackets(node)

@@ -10,9 +10,9 @@ from reox_lsp._semantics.declarations import Kind
 from reox_lsp._semantics.inference import type_of, type_of_binding
 from reox_lsp._semantics.purity import is_pure, pure_parts
 from reox_lsp._semantics.scopes import Binding
-from reox_lsp._semantics.types import UNKNOWN
+from reox_lsp._semantics.types import UNKNOWN, written_path
 from reox_lsp._syntax.expressions import PATHS, method_call, parent_of, part, without_brackets
-from reox_lsp._syntax.nodes import enclosing, span_of
+from reox_lsp._syntax.nodes import ancestors, enclosing, span_of
 
 _RAW_ACCESS = re.compile(rb"\bunsafe\b|\*\s*(?:mut|const)\b|&\s*raw\b|addr_of|_ptr\b")
 _KEEPING_LENGTH = frozenset({"swap", "fill", "reverse", "iter_mut", "get_mut", "sort"})
@@ -28,6 +28,22 @@ def is_invariant(analysis: Analysis, node: Node, loop: Node) -> bool:
         if each.type in PATHS and not _is_steady(analysis, each, loop):
             return False
     return True
+
+
+def has_same_length(analysis: Analysis, one: Node, other: Node) -> bool:
+    """Whether two uses of a variable see a sequence or string of the same length."""
+    binding = analysis.binding(one)
+    if not binding or binding != analysis.binding(other):
+        return False
+    if is_frozen(analysis, binding):
+        return True
+    first, last = sorted((one, other), key=span_of)
+    # A loop around the later one alone can come back to it after a change further down.
+    around = [each for each in ancestors(last) if each.start_byte > first.start_byte]
+    between = (use for use in binding.uses if first.start_byte < use.start_byte < around[-1].end_byte)
+    return not may_be_aliased(analysis, binding) and not any(
+        _may_change(analysis, use, first, only_length=True) for use in between
+    )
 
 
 @remembered
@@ -103,7 +119,7 @@ def _may_change(analysis: Analysis, use: Node, place: Node, only_length: bool) -
     if len(steps) < depth or analysis.source.of(steps[depth - 1]) != analysis.source.of(place):
         return True
     return (
-        access.method not in _KEEPING_LENGTH
+        access.method not in _KEEPING_LENGTH or access.effect == Effect.UNKNOWN
         if len(steps) == depth
         else steps[depth].type != "index_expression"
     )
@@ -112,7 +128,7 @@ def _may_change(analysis: Analysis, use: Node, place: Node, only_length: bool) -
 def _is_constant(analysis: Analysis, path: Node) -> bool:
     text = analysis.source.of(path)
     is_limit = text.endswith(("::MAX", "::MIN")) and type_of(analysis, path).is_integer
-    return is_limit or analysis.facts.item(Kind.CONSTANT, text) != UNKNOWN
+    return is_limit or analysis.facts.item_at(Kind.CONSTANT, written_path(analysis.source, path)) != UNKNOWN
 
 
 @remembered

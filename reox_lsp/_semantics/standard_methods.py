@@ -27,6 +27,16 @@ SEEING_CAPACITY = _names(
 ARITHMETIC = _names(
     "wrapping_add wrapping_sub wrapping_mul wrapping_div wrapping_rem saturating_add saturating_sub min max"
 )
+# On scalars and raw pointers: these leave their receiver as it is.
+COMPUTING = ARITHMETIC | _names(
+    "abs abs_diff pow powi powf sqrt floor ceil round clamp signum rem_euclid div_euclid div_ceil "
+    "checked_add checked_sub checked_mul checked_div saturating_mul wrapping_neg wrapping_shl wrapping_shr "
+    "rotate_left rotate_right count_ones leading_zeros trailing_zeros to_le_bytes to_be_bytes "
+    "to_string clone into try_into cmp partial_cmp to_digit len_utf8 to_ascii_lowercase to_ascii_uppercase "
+    "is_ascii is_ascii_digit is_ascii_hexdigit is_ascii_uppercase is_ascii_lowercase is_ascii_graphic "
+    "is_ascii_alphabetic is_ascii_alphanumeric is_ascii_whitespace is_ascii_punctuation is_alphabetic "
+    "is_alphanumeric is_numeric is_whitespace is_uppercase is_lowercase is_nan is_null"
+)
 POINTER_STEPS = {
     **dict.fromkeys(("offset", "wrapping_offset"), Type("isize")),
     **dict.fromkeys(("add", "sub", "wrapping_add", "wrapping_sub"), USIZE),

@@ -1,12 +1,13 @@
 """Types, as far as declarations spell them out."""
 
-from collections.abc import Container
-from dataclasses import dataclass
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 from tree_sitter import Node
 
 from reox_lsp._syntax.expressions import has_token, part
-from reox_lsp._syntax.nodes import ancestors, code_children
+from reox_lsp._syntax.nodes import ancestors, code_children, descendants, name_of
 from reox_lsp._syntax.source import Source
 
 
@@ -19,6 +20,8 @@ class Type:
 
     name: str
     arguments: tuple["Type", ...] = ()
+    # Until it is resolved: where the name may come from, if it is not declared where it is written.
+    sources: tuple[str, ...] = ()
 
     @property
     def inner(self) -> "Type":
@@ -54,6 +57,13 @@ class Type:
         if self.name == "tuple":
             return all(argument.is_copy for argument in self.arguments)
         return self.is_scalar or self.name in ("&", "*")
+
+    @property
+    def drops_unseen(self) -> bool:
+        """Dropping it runs none of the user's code. False also where it is not known."""
+        if self.name in ("tuple", "array", "slice", "Vec", "Box", "Option"):
+            return bool(self.arguments) and all(argument.drops_unseen for argument in self.arguments)
+        return self.is_copy or self.is_text or self.name == "&mut"
 
     @property
     def is_sequence(self) -> bool:
@@ -107,12 +117,37 @@ PRELUDE = frozenset(RUST_INTEGERS) | {
 COLLECTIONS = frozenset({"VecDeque", "HashSet", "BTreeSet", "HashMap", "BTreeMap"})
 STANDARD = PRELUDE | COLLECTIONS | frozenset(INTEGER_RANGES)
 SHAPES = frozenset({"&", "&mut", "*", "slice", "array", "tuple"})
+# Sources of a name, besides the paths of glob imports: a path or `use` that spells it, or a macro.
+BY_NAME, BY_MACRO = "<name>", "<macro>"
 _MAX_DEPTH = 8
 
 
 def written_type(source: Source, node: Node | None) -> Type:
     """The type that `node` spells, not yet resolved. Type parameters are unknown."""
     return _written(source, node, _parameters_around(source, node), _MAX_DEPTH) if node else UNKNOWN
+
+
+def written_path(source: Source, node: Node) -> Type:
+    """The path of a value, with its sources. A constant parameter is unknown."""
+    path = _path(source, node)
+    is_parameter = path.partition("::")[0] in _parameters_around(source, node)
+    return UNKNOWN if is_parameter else Type(path, (), _sources(source, node, path))
+
+
+def imported_paths(source: Source, use: Node) -> Iterator[tuple[str, str]]:
+    """Each name that a `use` brings in, with its path. The name of a glob is `*`."""
+    pending = [("", tree) for tree in use.children_by_field_name("argument")]
+    while pending:
+        prefix, node = pending.pop()
+        path, alias = node.child_by_field_name("path"), node.child_by_field_name("alias")
+        if node.type == "use_list":
+            pending += [(prefix, each) for each in code_children(node)]
+        elif node.type == "scoped_use_list":
+            pending.append((f"{prefix}{_path(source, path)}::" if path else prefix, part(node, "list")))
+        else:
+            full = (prefix + _path(source, path if alias and path else node)).removesuffix("::self")
+            name = source.of(alias) if alias else full.rpartition("::")[2]
+            yield name.removeprefix("r#"), full.removesuffix("::*")
 
 
 def written_self_type(source: Source, node: Node) -> Type:
@@ -140,7 +175,8 @@ def _written(source: Source, node: Node, parameters: Container[str], depth: int)
             return Type("tuple", inner) if has_token(node, ",") else inner[0]
         case "generic_type" | "generic_type_with_turbofish":
             listed = [each for each in code_children(part(node, "type_arguments")) if each.type != "lifetime"]
-            return Type(of(part(node, "type"))[0].name, of(*listed))
+            [generic] = of(part(node, "type"))
+            return Type(generic.name, of(*listed), generic.sources)
         case (
             "primitive_type"
             | "type_identifier"
@@ -148,13 +184,72 @@ def _written(source: Source, node: Node, parameters: Container[str], depth: int)
             | "identifier"
             | "scoped_identifier"
         ):
-            path = "".join(source.of(node).split()).removeprefix("::")
+            path = _path(source, node)
             if path == "Self":
                 return written_self_type(source, node)
             is_associated = path.startswith(("Self::", "<"))
             is_opaque = is_associated or path in SHAPES or path.partition("::")[0] in parameters
-            return UNKNOWN if is_opaque else Type(path)
+            return UNKNOWN if is_opaque else Type(path, (), _sources(source, node, path))
     return UNKNOWN
+
+
+def _path(source: Source, node: Node) -> str:
+    return "".join(source.of(node).split()).removeprefix("::")
+
+
+@dataclass(slots=True)
+class _Names:
+    """What the items of one block or module bring into scope."""
+
+    declared: set[str] = field(default_factory=set)
+    imported: set[str] = field(default_factory=set)
+    in_macros: set[str] = field(default_factory=set)
+    globs: list[str] = field(default_factory=list)
+
+
+def _sources(source: Source, node: Node, path: str) -> tuple[str, ...]:
+    root, separator, _ = path.partition("::")
+    found = [BY_NAME] if separator else []
+    if root in ("crate", "self", "super"):
+        return tuple(found)
+    for scope in ancestors(node):
+        is_module = scope.parent is None or (scope.type, scope.parent.type) == (
+            "declaration_list",
+            "mod_item",
+        )
+        if scope.type != "block" and not is_module:
+            continue
+        names = _names_in(source, scope)
+        if root in names.declared:
+            break
+        if root in names.imported:
+            found.append(BY_NAME)
+            break
+        found += names.globs
+        if is_module:
+            found += [BY_MACRO] if root in names.in_macros else []
+            break
+    return tuple(found)
+
+
+@lru_cache(maxsize=64)
+def _names_in(source: Source, scope: Node) -> _Names:
+    names = _Names()
+    for item in scope.named_children:
+        if item.type == "use_declaration":
+            for name, path in imported_paths(source, item):
+                if name == "*":
+                    names.globs.append(path)
+                else:
+                    names.imported.add(name)
+        elif item.type == "foreign_mod_item":
+            for body in item.children_by_field_name("body"):
+                names.declared |= {name_of(source, each) or "" for each in body.named_children}
+        elif item.type.endswith("_item"):
+            names.declared.add(name_of(source, item) or "")
+        elif scope.type != "block" and item.type in ("macro_invocation", "expression_statement"):
+            names.in_macros |= {source.of(each) for each in descendants(item) if each.type == "identifier"}
+    return names
 
 
 def _parameters_around(source: Source, node: Node) -> set[str]:

@@ -19,6 +19,8 @@ fn next() -> u32 { 1 }
 #[allow(unused_macros)] macro_rules! skip_if { ($c:expr) => { if $c { continue } } }
 struct Bag { items: Vec<u32>, out: Vec<u32>, size: usize }
 impl Bag { fn grow(&mut self) { self.size += 1; } fn peek(&self) -> usize { self.size } }
+struct Guard;
+impl Drop for Guard { fn drop(&mut self) {} }
 struct Ring(Vec<u32>);
 impl Ring { fn len(&self) -> usize { 1 } fn push(&mut self, _: u32) {} fn iter(&self) -> Option<u32> { None } }
 impl std::ops::Index<usize> for Ring { type Output = u32; fn index(&self, _: usize) -> &u32 { &0 } }

@@ -24,6 +24,7 @@ LEAVES = {
     "a call": "fn f() -> bool { next() as u8 >= b'0' && next() as u8 <= b'9' }",
     "the wrong joint": "fn f(c: char) -> bool { c >= 'a' || c <= 'z' }",
     "split by precedence": "fn f(a: bool, c: char) -> bool { a && c < 'a' || c > 'z' }",
+    "a trait's method would come first": "trait T { fn is_ascii_digit(self) -> bool; } impl T for u8 { fn is_ascii_digit(self) -> bool { self >= b'0' && self <= b'9' } }",
 }
 
 

@@ -53,6 +53,14 @@ APPLIES = [
         "fn f(b: &mut Bag) { let mut i = 0; while i < b.size { b.items.push(b.peek() as u32); i += 1; } }",
         "fn f(b: &mut Bag) { for _ in 0..b.size { b.items.push(b.peek() as u32); } }",
     ),
+    (
+        "fn f(n: u8) { let mut i = 0; while i < n { show(n.reverse_bits()); i += 1; } }",
+        "fn f(n: u8) { for _ in 0..n { show(n.reverse_bits()); } }",
+    ),
+    (
+        "fn f(v: Vec<u8>) { let rem = v.len() % 3; let end = v.len() - rem; let mut i = 0; while i < end { show(i); i += 3; } }",
+        "fn f(v: Vec<u8>) { let rem = v.len() % 3; let end = v.len() - rem; for i in (0..end).step_by(3) { show(i); } }",
+    ),
 ]
 LEAVES = {
     "read afterwards": "fn f(n: u8) -> u8 { let mut i = 0; while i < n { show(i); i += 1; } i }",
@@ -85,6 +93,19 @@ LEAVES = {
     "only the step gives the type": "fn f() { let mut i = 0; while i < 9 { show(i); i += 1_u8; } }",
     "a constant function": "const fn f(n: u8) { let mut i = 0; while i < n { let _ = i; i += 1; } }",
     "a constant": "const A: u8 = { let mut i = 0; while i < 3 { let _ = i; i += 1; } 0 };",
+    "a method advances the slice": "use std::io::Read; fn f(mut s: &[u8]) { let mut i = 0; while i < s.len() { s.read_exact(&mut [0]).unwrap(); i += 1; } }",
+    "a method changes a scalar bound": "fn f(mut n: u8) { let mut i = 0; while i < n { n.make_ascii_lowercase(); i += 1; } }",
+    "a method changes a scalar field": "fn f(p: &mut (u8, u8)) { let mut i = 0; while i < p.0 { p.0.make_ascii_lowercase(); i += 1; } }",
+    "a method changes the counter": "fn f(n: u8) { let mut i = 0_u8; while i < n { i.make_ascii_lowercase(); i += 1; } }",
+    "a method changes the bound in a macro": "fn f(mut n: u8) { let mut i = 0; while i < n { dbg!(n.make_ascii_lowercase()); i += 1; } }",
+    "a method changes the bound in brackets in a macro": "fn f(mut n: u8) { let mut i = 0; while i < n { dbg!((n).make_ascii_lowercase()); i += 1; } }",
+    "a field in a macro has a method's name": "struct S { n: u8 } impl S { fn n(&self) {} } fn f(s: &mut S) { let mut i = 0; while i < s.n { dbg!(s.n.make_ascii_lowercase()); i += 1; } }",
+    "a trait's method has a harmless name": "trait T { fn reverse(&mut self); } impl T for &[u8] { fn reverse(&mut self) { *self = &[]; } } fn f(mut s: &[u8]) { let mut i = 0; while i < s.len() { s.reverse(); i += 1; } }",
+    "a trait's len on an array": "trait T { fn len(&self) -> usize { next() as usize } } impl T for [u8; 2] {} fn f(a: [u8; 2]) { let mut i = 0; while i < a.len() { show(i); i += 1; } }",
+    "a glob import hides the constant": "mod b { const MAX: u8 = 1; } use std::u8::*; fn f() { let mut i = 0; while i < MAX { show(i); i += 1; } }",
+    "the bound may have wrapped": "fn f(v: &[u8], n: usize) { let mut i = 0; while i < v.len() - n { show(i); i += 2; } }",
+    "the remainder is of another length": "fn f(v: &mut Vec<u8>) { let rem = v.len() % 3; v.clear(); let end = v.len() - rem; let mut i = 0; while i < end { show(i); i += 3; } }",
+    "a temporary would outlive a variable": "fn f(m: &Mutex<u8>) { let mut i = 0; while i < 3 { let _g = Guard; match *m.lock().unwrap() { 0 => show(i), _ => {} } i += 1; } }",
 }
 
 

@@ -68,6 +68,10 @@ LEAVES = {
     "into_iter would borrow": "fn f(v: &[[u8; 2]]) { for i in 0..v.len() { show(v[i].into_iter()); } }",
     "a pointer can change it": "unsafe fn f(mut v: [u8; 2]) { let p = v.as_mut_ptr(); for i in 0..v.len() { *p = 1; show(v[i]); } }",
     "bytes of another string": "fn f(s: &str, t: &str) { let raw = s.as_bytes(); let s = t; for i in 0..s.len() { show(raw[i]); } }",
+    "a method changes a scalar element": "fn f(v: &mut [u8]) { for i in 0..v.len() { v[i].make_ascii_uppercase(); } }",
+    "a method advances an element": "use std::io::Read; fn f(v: &mut [&[u8]]) { for i in 0..v.len() { v[i].read_exact(&mut [0]).unwrap(); } }",
+    "a method changes a part of an element": "fn f(mut v: Vec<(char, u8)>) { for i in 0..v.len() { v[i].0.make_ascii_uppercase(); } }",
+    "an address is printed": 'fn f(v: &[Box<u8>]) { for i in 0..v.len() { println!("{:#p}", v[i]); } }',
 }
 
 

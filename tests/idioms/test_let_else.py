@@ -54,6 +54,15 @@ LEAVES = {
     "the error holds a guard": "fn f(m: &Mutex<u8>) { let g = match m.lock() { Ok(g) => g, Err(_) => { show(1); return } }; }",
     "a comment": "fn f(o: Option<u8>) { let n = match o { /* why */ Some(n) => n, None => return }; }",
     "an attribute": "fn f(o: Option<u8>) { let n = match o { Some(n) => n, #[cfg(all())] None => return }; }",
+    "a unit struct with a destructor": "fn look<T>(_: &T) -> Option<u8> { None } fn f() { let n = match look(&Guard) { Some(n) => n, None => { show(1); return } }; }",
+    "a constant with a destructor": "fn look<T>(_: &T) -> Option<u8> { None } const G: Guard = Guard; fn f() { let n = match look(&G) { Some(n) => n, None => { show(1); return } }; }",
+    "a variant with a destructor": "fn look<T>(_: &T) -> Option<u8> { None } enum E { Idle } impl Drop for E { fn drop(&mut self) {} } fn f() { let n = match look(&E::Idle) { Some(n) => n, None => { show(1); return } }; }",
+    "a receiver with a destructor": "impl Guard { fn get(&self) -> Option<u8> { None } } fn f() { let n = match Guard.get() { Some(n) => n, None => { show(1); return } }; }",
+    "a cast moves a box": "fn look<T>(_: &T) -> Option<u8> { None } fn f(b: Box<Guard>) { let n = match look(&(b as Box<dyn Send>)) { Some(n) => n, None => { show(1); return } }; }",
+    "an iterator owns what is left": "fn f(v: Vec<Guard>) { let n = match v.into_iter().take(0).next() { Some(n) => n, None => { show(1); return } }; }",
+    "a zipped collection is owned": "fn f(v: &[u8], g: [Guard; 1]) { let n = match v.iter().zip(g).next() { Some(n) => n, None => { show(1); return } }; }",
+    "a constructor would extend a borrow": "enum P<T> { A(u8, T), B } fn f() { let n = match P::A(1, &Mutex::new(Guard)) { P::A(n, _) => n, _ => return }; }",
+    "an array would extend a borrow": "fn f() { let n = match [(1, &Mutex::new(Guard))] { [(n @ 1, _)] => n, _ => return }; }",
 }
 
 

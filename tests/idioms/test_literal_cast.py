@@ -36,6 +36,10 @@ APPLIES = [
         "fn f() { show(0x10 as c_int as c_ulong); show(255 as c_int as u8 as i8); }",
         "fn f() { show(0x10 as c_ulong); show(255_u8 as i8); }",
     ),
+    (
+        "use std::convert::*; fn g(_: u64) {} fn f() { g(identity(1)); g(1 as u64); }",
+        "use std::convert::*; fn g(_: u64) {} fn f() { g(identity(1)); g(1); }",
+    ),
 ]
 LEAVES = {
     "the left side of a shift": "fn f() -> u64 { ((1 as c_ulong) << 31) as u64 }",
@@ -51,6 +55,14 @@ LEAVES = {
     "a float": "fn f() -> f64 { 1 as f64 }",
     "a pointer": "fn f() -> *const u8 { 0 as *const u8 }",
     "a comparison that rustc would call useless": "fn f(n: c_uint) -> bool { n >= 0 as c_uint }",
+    "a glob import in a block": "mod m { use std::os::raw::c_ulong; pub fn identity(_: c_ulong) {} } fn f() { use std::convert::*; identity(1 as c_ulong); }",
+    "a glob import hides an outer function": "fn identity(_: c_ulong) {} fn f() { use std::convert::*; identity(1 as c_ulong); }",
+    "a glob import by way of a module": "mod m { use std::os::raw::c_ulong; pub fn identity(_: c_ulong) {} } mod n { pub use std::convert::*; } use n::*; fn f() { identity(1 as c_ulong); }",
+    "a path to a glob import": "mod m { use std::os::raw::c_ulong; pub fn identity(_: c_ulong) {} } mod n { pub use std::convert::*; } fn f() { n::identity(1 as c_ulong); }",
+    "a function of the prelude": "mod m { use std::os::raw::c_ulong; pub fn drop(_: c_ulong) {} } fn f() { drop(1 as c_ulong); }",
+    "a function that a macro declares": "mod m { use std::os::raw::c_ulong; pub fn identity(_: c_ulong) {} } macro_rules! make { ($f:ident) => { fn $f<T>(_: T) {} } } make!(identity); fn f() { identity(1 as c_ulong); }",
+    "a type from a glob import": "mod m { struct Range { start: std::os::raw::c_ulong } } use std::ops::*; fn f() { show(Range { start: 1 as c_ulong, end: 2 }); }",
+    "a trait's method comes first": "struct S; impl S { fn put(&self, _: c_ulong) {} } trait T: Sized { fn put<N>(self, _: N) {} } impl T for S {} fn f(s: S) { s.put(1 as c_ulong); }",
 }
 
 

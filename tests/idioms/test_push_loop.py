@@ -57,6 +57,22 @@ APPLIES = [
         }
         """,
     ),
+    (
+        "fn f(v: Vec<(Guard, Guard)>, r: &mut Vec<u8>) { for (_a, _b) in v { r.push(1); } }",
+        "fn f(v: Vec<(Guard, Guard)>, r: &mut Vec<u8>) { r.extend(v.into_iter().map(|(_a, _b)| 1)); }",
+    ),
+    (
+        "fn f(v: Vec<(Bag, Guard)>, r: &mut Vec<usize>) { for (b, _g) in v { r.push(b.size); } }",
+        "fn f(v: Vec<(Bag, Guard)>, r: &mut Vec<usize>) { r.extend(v.into_iter().map(|(b, _g)| b.size)); }",
+    ),
+    (
+        "fn f(n: u8) -> Vec<impl Copy> { let mut r: Vec<u64> = vec![]; for i in 0..n { r.push(1 << i); } r }",
+        "fn f(n: u8) -> Vec<impl Copy> { let r: Vec<u64> = (0..n).map(|i| 1 << i).collect(); r }",
+    ),
+    (
+        "fn f<T: Copy>(v: &[T], r: &mut Vec<T>) { for &x in v { r.push(x) } }",
+        "fn f<T: Copy>(v: &[T], r: &mut Vec<T>) { r.extend(v.iter().copied()); }",
+    ),
 ]
 LEAVES = {
     "it reads the target": "fn f(r: &mut Vec<usize>) { for _ in 0..3 { r.push(r.len()); } }",

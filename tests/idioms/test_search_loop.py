@@ -28,6 +28,10 @@ APPLIES = [
         "fn f(s: &str) { let mut found = false; for c in s.chars() { if c == 'x' { found = true; break; } } show(found); }",
         "fn f(s: &str) { let found = s.chars().any(|c| c == 'x'); show(found); }",
     ),
+    (
+        "fn f() -> Option<impl Copy> { let mut r: Option<u64> = None; for i in 0..9 { if i > 2 { r = Some(i); break; } } r }",
+        "fn f() -> Option<impl Copy> { let r: Option<u64> = (0..9).find(|&i| i > 2); r }",
+    ),
 ]
 LEAVES = {
     "something comes between": "fn f(v: &[u8]) -> bool { for &x in v { if x > 9 { return true; } } show(1); false }",
@@ -39,6 +43,8 @@ LEAVES = {
     "owned items with destructors": "fn f(v: Vec<Bag>) -> bool { for b in v { if b.size > 9 { return true; } } false }",
     "the condition needs the index": "fn f(v: &[usize]) -> Option<usize> { for (i, x) in v.iter().enumerate() { if *x == i { return Some(i); } } None }",
     "a flag with no break": "fn f() { let mut found = false; for i in 0..3 { if next() == i { found = true; } } show(found); }",
+    "a zipped vector would be dropped later": "fn f(v: &[u8], g: Vec<Guard>) -> bool { let _h = Guard; for (x, _) in v.iter().zip(g) { if *x > 1 { return true; } } false }",
+    "a trait's any": "trait T: Sized { fn any(self, _: fn(u8) -> bool) -> bool { true } } impl T for std::ops::Range<u8> {} fn f(n: u8) -> bool { for i in 0..n { if i > 1 { return true; } } false }",
 }
 
 

@@ -23,6 +23,7 @@ LEAVES = {
     "another start": "fn f(v: &[u8]) -> u8 { let mut s = 1; for x in v { s += x; } s }",
     "the term reads the total": "fn f(v: &[u8]) -> u8 { let mut s = 0; for x in v { s += x * s; } s }",
     "no declaration gives the type": "fn f() { let mut s = 0; for i in 0..9 { s += i; } show(s); }",
+    "a term of the crate's own type": "struct W; impl std::ops::AddAssign<&W> for u8 { fn add_assign(&mut self, _: &W) {} } fn f(v: &[W]) -> u8 { let mut s = 0; for x in v { s += x; } s }",
     "a product": "fn f(v: &[u8]) -> u8 { let mut s = 0; for x in v { s *= x; } s }",
 }
 

@@ -36,6 +36,7 @@ from tree_sitter import Node
 
 from reox_lsp._idioms.suggestion import Suggestion
 from reox_lsp._semantics.analysis import Analysis
+from reox_lsp._semantics.declarations import Kind
 from reox_lsp._semantics.inference import type_of
 from reox_lsp._semantics.literals import literal_value
 from reox_lsp._semantics.purity import is_pure
@@ -81,6 +82,9 @@ def examine(joint: Node, analysis: Analysis) -> Suggestion | None:
     if not method or code_text(source, subject) != code_text(source, other[0]):
         return None
     if type_of(analysis, subject) not in (U8, CHAR) or not is_pure(analysis, subject):
+        return None
+    # A trait's method that takes `self` would come before the standard one.
+    if analysis.facts.declares(Kind.TRAIT_METHOD, method):
         return None
     if not analysis.facts.dialect.supports(1, 47 if is_in_constant(joint) else 24):
         return None

@@ -35,7 +35,8 @@ fn print_squares(limit: u32) {
 The step is the last statement, and no `continue` or unknown macro can skip it. Nothing else writes the
 counter or the bound. The counter is used only in such loops, which are then all rewritten together, and it
 keeps its type. With `<=`, or a step above one, the last step must not overflow: the bound is a small
-constant, or at most the length of a slice or string whose elements take up space.
+constant, or at most the length of a slice or string whose elements take up space. A subtraction in such a
+bound must be unable to wrap, as in `len - len % 3`.
 """
 
 from dataclasses import dataclass
@@ -49,9 +50,9 @@ from reox_lsp._semantics.analysis import Analysis, remembered
 from reox_lsp._semantics.exits import exits, targets
 from reox_lsp._semantics.inference import type_of, type_of_binding
 from reox_lsp._semantics.literals import integer_literal
-from reox_lsp._semantics.purity import is_pure, pure_parts
+from reox_lsp._semantics.purity import has_inert_temporaries, is_pure, pure_parts
 from reox_lsp._semantics.ranges import constant_value, has_headroom
-from reox_lsp._semantics.scopes import Binding
+from reox_lsp._semantics.scopes import Binding, bound_names
 from reox_lsp._semantics.stability import is_invariant, may_be_aliased
 from reox_lsp._semantics.types import RUST_INTEGERS, UNKNOWN
 from reox_lsp._syntax import layout
@@ -169,8 +170,35 @@ def _count(analysis: Analysis, loop: Node) -> _Count | None:
     step, setup = _step(analysis, counter, expression_of(body[-1])), _setup(analysis, counter, statement)
     if not step or not setup or counter.uses_in(bound) or not is_invariant(analysis, bound, loop):
         return None
+    if _would_delay_a_drop(analysis, body[:-1]):
+        return None
     count = _Count(loop, counter, bound, symbol == "<=", step, body[-1], setup[1], setup[0])
     return count if _only_counts(analysis, count) else None
+
+
+def _would_delay_a_drop(analysis: Analysis, body: list[Node]) -> bool:
+    """Before edition 2024, the temporaries of a block's last expression outlive its variables."""
+    *earlier, last = body
+    if analysis.facts.dialect.edition >= 2024 or analysis.source.of(last).endswith(";"):
+        return False
+    patterns = (part(each, "pattern") for each in earlier if each.type == "let_declaration")
+    names = (name for pattern in patterns for name in bound_names(analysis.source, pattern))
+    if all(type_of_binding(analysis, each).drops_unseen for each in map(analysis.binding, names) if each):
+        return False
+    tail = expression_of(last)
+    while tail.type in ("block", "unsafe_block") and (listed := statements(tail)):
+        if analysis.source.of(listed[-1]).endswith(";"):
+            return False
+        tail = expression_of(listed[-1])
+    if tail.type == "if_expression" and part(tail, "condition").type == "let_condition":
+        tail = part(part(tail, "condition"), "value")
+    elif tail.type == "match_expression":
+        tail = part(tail, "value")
+    elif tail.type in ("if_expression", "for_expression", "while_expression", "loop_expression"):
+        return False
+    return not is_pure(analysis, tail) and not (
+        has_inert_temporaries(analysis, tail) and type_of(analysis, tail).drops_unseen
+    )
 
 
 def _step(analysis: Analysis, counter: Binding, increment: Node) -> int | None:

@@ -35,6 +35,7 @@ nothing else to `v`. If it needs `i` for more, the fix uses `enumerate`. A loop 
 collection is left alone, since `zip` would not panic on unequal lengths.
 """
 
+import re
 from dataclasses import dataclass
 
 from tree_sitter import Node
@@ -64,6 +65,7 @@ from reox_lsp._syntax.expressions import (
 from reox_lsp._syntax.nodes import ancestors, code_children, enclosing, span_of
 from reox_lsp._syntax.statements import is_in_constant, loop_header, statements
 
+_ADDRESS = re.compile(r":[^{}]*p\s*\}")
 # Every reference has these too, so on `&T` they would no longer be the element's own.
 _METHODS_OF_REFERENCES = frozenset(
     {"into", "try_into", "into_iter", "max", "min", "clamp", "borrow", "type_id"}
@@ -195,7 +197,7 @@ def _element_in_macro(analysis: Analysis, use: Node, collection: str, index: Bin
         if invocation.type == "macro_invocation"
         else None
     )
-    if name not in FORMATTING | {"matches"} or ":p}" in source.of(tokens):
+    if name not in FORMATTING | {"matches"} or _ADDRESS.search(source.of(tokens)):
         return None
     subscript = use.next_sibling
     while subscript and subscript.type != "token_tree":

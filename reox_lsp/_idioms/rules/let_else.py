@@ -55,6 +55,9 @@ from reox_lsp._syntax.expressions import has_token, operand, operator, part, wit
 from reox_lsp._syntax.nodes import code_children, descendants
 from reox_lsp._syntax.statements import only_statement
 
+_EXTENDING = {"block", "unsafe_block"} | {
+    f"{kind}_expression" for kind in ("reference", "tuple", "array", "struct", "type_cast", "if", "match")
+}
 _OPPOSITES = {("None", "Some"), ("Err", "Ok"), ("Ok", "Err")}
 
 
@@ -127,11 +130,13 @@ def _suits_let_else(analysis: Analysis, subject: Node) -> bool:
     source = analysis.source
     if source.of(subject).endswith("}") or operator(source, subject) in ("&&", "||"):
         return False
-    is_extending = without_brackets(subject).type in (
-        "reference_expression",
-        "tuple_expression",
-        "type_cast_expression",
-    )
+    inner = without_brackets(subject)
+    if inner.type == "call_expression":
+        # So does a tuple struct or a variant, around a borrow.
+        is_constructor = source.of(part(inner, "function")).split("::<")[0].split("::")[-1][:1].isupper()
+        is_extending = is_constructor and any(each.type == "&" for each in descendants(inner))
+    else:
+        is_extending = inner.type in _EXTENDING
     return layout.is_one_line(source, subject) and (not is_extending or is_pure(analysis, subject))
 
 

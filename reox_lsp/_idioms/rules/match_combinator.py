@@ -30,15 +30,15 @@ fn port(given: Option<u16>) -> Result<u16, &'static str> {
 ## When the fix is safe
 
 Declarations show that the subject is an `Option`, and not a reference to one. The arms have no guard, `?`,
-`return`, `.await` or unknown macro. Only a constant is passed eagerly; anything else goes into a closure,
-which must not move a variable.
+`return`, `.await` or unknown macro. Only a constant that is known to have no destructor is passed eagerly;
+anything else goes into a closure, which must not move a variable.
 """
 
 from tree_sitter import Node
 
 from reox_lsp._idioms.iteration import closure
 from reox_lsp._idioms.suggestion import Suggestion
-from reox_lsp._semantics.access import Effect, access_of
+from reox_lsp._semantics.access import moves_a_variable
 from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.declarations import Kind
 from reox_lsp._semantics.exits import can_leave, diverges
@@ -53,7 +53,7 @@ from reox_lsp._syntax.expressions import (
     with_brackets,
     without_brackets,
 )
-from reox_lsp._syntax.nodes import code_children, descendants, span_of
+from reox_lsp._syntax.nodes import code_children, span_of
 from reox_lsp._syntax.statements import is_in_constant, is_value_of_block, statement_of
 
 
@@ -69,7 +69,8 @@ def examine(matching: Node, analysis: Analysis) -> Suggestion | None:
     for each in (present, absent):
         if can_leave(analysis, each) or diverges(analysis, each) or each.type == "block":
             return None
-    if any(_moves_a_variable(analysis, each, name) for each in (present, absent)):
+    # A closure would drop the variable at once if it is not called.
+    if any(moves_a_variable(analysis, each) for each in (present, absent)):
         return None
     link = _link(analysis, name, present, absent)
     if not link or not all(layout.is_one_line(source, each) for each in (subject, present, absent)):
@@ -96,29 +97,21 @@ def _arms(analysis: Analysis, matching: Node) -> tuple[Node, Node, Node] | None:
     return (name, part(some, "value"), part(none, "value")) if is_rest else None
 
 
-def _moves_a_variable(analysis: Analysis, arm: Node, bound: Node) -> bool:
-    """A closure would take the variable, and drop it at once if it is not called."""
-    for use in descendants(arm):
-        binding = analysis.binding(use)
-        if not binding or binding.node == bound or type_of(analysis, use).is_copy:
-            continue
-        access = access_of(analysis, use)
-        if access.effect in (Effect.VALUE, Effect.UNKNOWN) and not type_of(analysis, access.place).is_copy:
-            return True
-    return False
-
-
 def _link(analysis: Analysis, name: Node, present: Node, absent: Node) -> str | None:
     source = analysis.source
     if source.of(present) == source.of(name):
         return _with_fallback(analysis, "unwrap_or", absent)
     error = _wrapped(analysis, "Err", absent)
-    if error and source.of(present) == f"Ok({source.of(name)})":
+    if error and source.of(present) == f"Ok({source.of(name)})" and _is_standard_result(analysis):
         return _with_fallback(analysis, "ok_or", error)
     mapped = _wrapped(analysis, "Some", present)
     if mapped and source.of(absent) == "None" and source.of(mapped) != source.of(name):
         return f".map({closure(analysis, name, mapped)})"
     return None
+
+
+def _is_standard_result(analysis: Analysis) -> bool:
+    return not any(analysis.facts.declares(Kind.VARIANT, name) for name in ("Ok", "Err"))
 
 
 def _wrapped(analysis: Analysis, variant: str, node: Node) -> Node | None:
@@ -138,6 +131,7 @@ def _with_fallback(analysis: Analysis, method: str, fallback: Node) -> str:
         function
         and function.type == "scoped_identifier"
         and source.of(fallback) in ("String::new()", "Vec::new()")
+        and type_of(analysis, fallback).name in ("String", "Vec")
     ):
         return ".unwrap_or_default()" if method == "unwrap_or" else f".{method}_else({source.of(function)})"
     return f".{method}_else(|| {source.of(fallback)})"

@@ -217,7 +217,7 @@ def _extend(
         head, links = _repeat(analysis, source.of(value), source.of(count)), []
     elif not links:
         head = source.of(iteration.iterable)
-    elif links in ([".copied()"], [".cloned()"]) and held.name == "&" and held.inner.is_sequence:
+    elif _is_cloning(iteration, links) and held.name == "&" and held.inner.is_sequence:
         method, head, links = "extend_from_slice", source.of(iteration.iterable), []
     span = layout.between(iteration.statement, iteration.statement)
     call = f"{source.of(target)}.{method}("
@@ -227,6 +227,11 @@ def _extend(
     indent, unit = layout.indent_at(source, span.start), layout.indent_unit(source)
     broken = f"\n{indent}{unit}{head}" + "".join(f"\n{indent}{unit}{unit}{link}" for link in links)
     return layout.replace(source, span, f"{call}{broken},\n{indent});")
+
+
+def _is_cloning(iteration: Iteration, links: list[str]) -> bool:
+    """A type that is `Copy` can still have a `clone` that does more."""
+    return links == [".cloned()"] or (links == [".copied()"] and iteration.item.inner.is_copy)
 
 
 def _repeat(analysis: Analysis, value: str, count: str) -> str:

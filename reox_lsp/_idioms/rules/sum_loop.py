@@ -66,6 +66,9 @@ def examine(loop: Node, analysis: Analysis) -> Suggestion | None:
     held = _type_of_total(analysis, total, term)
     if not held.is_integer or can_leave(analysis, term) or not is_one_line(source, term):
         return None
+    # A type of the crate's own has a `Sum` that need not agree with its `+=`.
+    if type_of(analysis, term).referent.is_own:
+        return None
     if held.name not in RUST_INTEGERS and not total.annotation and not total.handover:
         return None
     links = mapping(analysis, iteration, term)
