@@ -9,6 +9,7 @@ from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._workspace.messages import Artifact
 
 _COMMENT = re.compile(rb"^\s*//.*", re.MULTILINE)
+_STATE = re.compile(rb"(?<!')\bstatic\s+(?:mut|ref)\b|Atomic|Mutex|RwLock|Cell\b|thread_local")
 _EFFECT = re.compile(
     rb"\b(?:fs|net|process|env|os|thread|libc)::(?!\w*(?:Ip|Socket|Addr|exit|abort|panicking))"
     rb"|\bstd::(?:\{[^;]*)?\b(?:fs|env|os)\b|\b(?:Command|File|Tcp\w+|Udp\w+|Instant|SystemTime)::|\bstdin\b"
@@ -37,6 +38,10 @@ class Dependencies:
                 and all(self.is_harmless(other) for other in self._named_in(texts))
             )
         return self._known[crate]
+
+    def is_stateless(self, crate: str) -> bool:
+        texts = [text for folder in self._folders.get(crate, ()) for text in self._texts(folder)]
+        return self.is_harmless(crate) and not any(map(_STATE.search, texts))
 
     def _named_in(self, texts: list[bytes]) -> list[str]:
         return [crate for crate in self._folders if any(crate.encode() in text for text in texts)]

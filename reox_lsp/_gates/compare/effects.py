@@ -2,8 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+
+from reox_lsp._gates.compare.dependencies import Dependencies
 
 _NAME = r'@("[^"]+"|[\w.$-]+)'
 _REFERENCE = re.compile(_NAME)
@@ -32,6 +34,7 @@ _HARMLESS_STD = re.compile(
     r"::(?:collections|hash|f32|f64|num|error|ffi|alloc|ascii|panic|panicking|rt"
     r"|io(?!::(?:pipe|copy|stdio::\w*[Ss]tdin))|sync(?!::(?:mp[sm]c|\w+::condvar|barrier))"
     r"|path(?!::Path::(?:is_dir|is_file|is_symlink|exists|try_exists|\w*metadata|canonicalize|read_))(?!::absolute)"
+    r"|(?:sys::(?:pal::\w+::)?)?time(?!.*::(?:now|elapsed))"
     r"|process::(?:exit|abort|ExitCode|Termination)|thread::(?:local|(?:\w+::)?panicking)"
     r"|sys::(?:sync|thread_local|os_str|random|path|backtrace|cmath|io::error|\w+::\w+::decode_error_kind))\b"
 )
@@ -63,12 +66,12 @@ class Conduct:
 
 
 class Program:
-    """`is_harmless` judges another crate by its name. `foreign` are the names in `extern` blocks."""
+    """`foreign` are the names in the crate's `extern` blocks."""
 
-    def __init__(self, ir: str, foreign: Collection[str], is_harmless: Callable[[str], bool]) -> None:
+    def __init__(self, ir: str, foreign: Collection[str], dependencies: Dependencies) -> None:
         self._users: dict[str, list[str]] = defaultdict(list)
         self._defined: set[str] = set()
-        self._is_harmless = is_harmless
+        self._dependencies = dependencies
         effects: dict[str, str] = {}
         printing, statics = [], []
         for match in _FUNCTION.finditer(ir):
@@ -88,7 +91,10 @@ class Program:
             if re.search(r'section "[^"]*(?:init|ctors)', definition) and "__REOX" not in name:
                 self.runs_code_at_start = True
             if not _OF_THE_TOOLCHAIN.match(name):
-                statics += [name] * (re.search(r"\bglobal ", definition) is not None)
+                # Another crate's static is declared alike whether it can change or not.
+                crate = _crate_of(name) if definition.startswith("extern") else ""
+                if re.search(r"\bglobal ", definition) and not (crate and dependencies.is_stateless(crate)):
+                    statics.append(name)
                 if definition.startswith("extern") and not name.lstrip('"').startswith(("_ZN", "_R")):
                     effects[name] = "" if _HARMLESS_SYMBOL.fullmatch(name) else "a foreign static"
         self._effects: dict[str, str] = {}
@@ -133,9 +139,14 @@ class Program:
             if crate == "std" and not _HARMLESS_STD.match(rest):
                 kinds = (_KINDS_OF_EFFECT[name] for name in rest.split("::") if name in _KINDS_OF_EFFECT)
                 return next(kinds, f"std{rest}")
-            if crate != "std" and crate not in _HARMLESS_CRATES and not self._is_harmless(crate):
+            if crate != "std" and crate not in _HARMLESS_CRATES and not self._dependencies.is_harmless(crate):
                 return f"the crate `{crate}`"
         return ""
+
+
+def _crate_of(symbol: str) -> str:
+    match = re.match(r'"?(?:_ZN|_R\w*?Cs\w+?_)(\d+)', symbol)
+    return symbol[match.end() : match.end() + int(match[1])] if match else ""
 
 
 def _is_standard(title: str) -> bool:

@@ -223,7 +223,7 @@ class Builder:
         promised = (found for found in outline.by_key.values() if found.kind is Kind.PROMISE)
         foreign = {found.name for found in promised if found.holder and found.holder.kind is Kind.OTHER}
         ir = (self.folder / _IR).read_text(errors="replace")
-        program = Program(ir, foreign, Dependencies(output.artifacts, snapshot).is_harmless)
+        program = Program(ir, foreign, Dependencies(output.artifacts, snapshot))
         if program.runs_code_at_start:
             raise UnbuildableError("it has code that runs before `main`")
         return {key: found for key in contents.parts if (found := program.conduct(symbol(self.number(key))))}

@@ -122,19 +122,20 @@ async def test_code_with_outside_effects_is_never_run(bench):
     pub fn waits(n: u8) -> u8 { unsafe { std::arch::asm!("nop") }; «assembly: n ⇒ n / 2» }
     pub fn peeks(at: usize) -> u8 { let n = unsafe { (at as *const u8).read_volatile() }; «device: n ⇒ n / 2» }
     pub fn register(n: u8) -> u8 { unsafe { (0x1000 as *mut u8).write_volatile(n) }; «fixed: n ⇒ n / 2» }
+    pub fn times(n: u8) -> u8 { let _ = std::time::Instant::now(); «clock: n ⇒ n / 2» }
     pub fn elsewhere(n: u8) -> u8 { noisy::mark(); «dependency: n ⇒ n / 2» }
-    pub fn calm(n: u8) -> u8 { «harmless: quiet::same(n) + 0 ⇒ quiet::same(n)» }
+    pub fn calm(n: u8) -> u8 { «harmless: quiet::same(n) & quiet::MASK ⇒ quiet::MASK & quiet::same(n)» }
     """
     files = {
         "Cargo.toml": manifest(extra='[dependencies]\nnoisy.path = "noisy"\nquiet.path = "quiet"'),
         "noisy/Cargo.toml": manifest("noisy"),
         "noisy/src/lib.rs": 'pub fn mark() { let _ = std::fs::write("ran", ""); }',
         "quiet/Cargo.toml": manifest("quiet"),
-        "quiet/src/lib.rs": "pub fn same(n: u8) -> u8 { n }",
+        "quiet/src/lib.rs": "pub static MASK: u8 = 7; pub fn same(n: u8) -> u8 { n }",
         "src/lib.rs": lib,
     }
     said = await compared(bench, files)
     assert said.pop("harmless") == PASSED
     assert said == dict.fromkeys(said, Why.EFFECTS)
-    assert len(said) == 13
+    assert len(said) == 14
     assert not list(bench.folder.rglob("ran"))

@@ -185,6 +185,13 @@ made! {
         1 => Self::from_secs(within("Duration::from_secs(", u64::make, ")")),
         _ => Self::from_nanos(within("Duration::from_nanos(", u64::make, ")")),
     };
+    [] std::ops::RangeFull, true, said(..);
+    [] std::time::SystemTime, true, {
+        let seconds = choices::integer(38, false);
+        let nanoseconds = (choices::integer(32, false) % 1_000_000_000) as u32;
+        say_formatted(format_args!("UNIX_EPOCH + Duration::new({}, {})", seconds, nanoseconds));
+        std::time::UNIX_EPOCH + std::time::Duration::new(seconds, nanoseconds)
+    };
     [] std::net::Ipv4Addr, true, within("Ipv4Addr::from(", <[u8; 4]>::make, ")").into();
     [] std::num::ParseIntError, true, said_error(["", "x", "256"][choose(3)]).parse::<u8>().unwrap_err();
     [] std::num::ParseFloatError, true, said_error(["", "x"][choose(2)]).parse::<f64>().unwrap_err();
@@ -198,6 +205,8 @@ made! {
     [T: Make] std::cmp::Reverse<T>, T::IS_PLAIN, std::cmp::Reverse(within("Reverse(", T::make, ")"));
     [T: Make] std::ops::Range<T>, T::IS_PLAIN, T::make()..within("..", T::make, "");
     [T: Make] std::ops::RangeInclusive<T>, T::IS_PLAIN, T::make()..=within("..=", T::make, "");
+    [T: Make] std::ops::RangeFrom<T>, T::IS_PLAIN, within("", T::make, "..")..;
+    [T: Make] std::ops::RangeTo<T>, T::IS_PLAIN, ..within("..", T::make, "");
     [T: Make] std::io::Cursor<T>, false, Self::new(within("Cursor::new(", T::make, ")"));
     [T: Make + Copy] Cell<T>, false, Self::new(within("Cell::new(", T::make, ")"));
     [T: Make] RefCell<T>, false, Self::new(within("RefCell::new(", T::make, ")"));

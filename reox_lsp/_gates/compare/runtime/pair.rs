@@ -46,7 +46,7 @@ impl Pair {
             let runs = Runs { old: Record::read(&mut self.workers[0].replies), new: Record::read(&mut self.workers[1].replies) };
             let forked = manner.is_isolated || runs.old.summary.ending as u8 > Ending::Panicked as u8;
             self.spent += INPUT_COST + FORK_COST * forked as u64 + 40 * runs.old.tape.len() as u64;
-            self.spent += (runs.old.summary.steps + runs.new.summary.steps) / 2;
+            self.spent += (runs.old.summary.steps + runs.new.summary.steps) / 2 + 2 * runs.old.text.len() as u64;
             for record in [&runs.old, &runs.new] {
                 // A timer stopped it, which takes long.
                 let is_stopped = record.summary.ending == Ending::Slow && record.summary.steps < manner.fuel;

@@ -42,7 +42,7 @@ macro_rules! by_debug {
 
 by_debug!(
     (), bool, char, str, String, f32, f64, u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize,
-    std::cmp::Ordering, std::convert::Infallible, std::time::Duration, std::ops::RangeFull, std::fmt::Error,
+    std::cmp::Ordering, std::convert::Infallible, std::time::Duration, std::time::SystemTime, std::ops::RangeFull, std::fmt::Error,
     std::num::ParseIntError, std::num::ParseFloatError, std::num::TryFromIntError, std::num::FpCategory,
     std::num::NonZeroU8, std::num::NonZeroU16, std::num::NonZeroU32, std::num::NonZeroU64, std::num::NonZeroUsize,
     std::str::ParseBoolError, std::str::Utf8Error, std::string::FromUtf8Error, std::char::ParseCharError,
@@ -120,6 +120,8 @@ through! {
     [T: Show] std::cmp::Reverse<T>, T::HAS_CELLS, |value| wrapped("Reverse(", &value.0);
     [T: Show] std::ops::Range<T>, false, |value| { value.start.show(); put(".."); value.end.show() };
     [T: Show] std::ops::RangeInclusive<T>, false, |value| { value.start().show(); put("..="); value.end().show() };
+    [T: Show] std::ops::RangeFrom<T>, false, |value| { value.start.show(); put("..") };
+    [T: Show] std::ops::RangeTo<T>, false, |value| { put(".."); value.end.show() };
     [T: Show] std::io::Cursor<T>, false, |value| (value.get_ref(), value.position()).show();
     [T: Show] Option<T>, T::HAS_CELLS, |value| match value {
         Some(inner) => wrapped("Some(", inner),
