@@ -71,6 +71,7 @@ class Driver:
             [number(key) for key in allowed],
             literals_in([*self._reach, *(self.parts[0][key].subject for key in allowed)]),
             effort * 2 // (1 + len(self.instances)),
+            vague_types=self._sides.vague_types,
             prints=any(found.prints for found in allowed.values()),
             keeps_state=any(found.statics for found in allowed.values()),
             peers=[number(key) for key in dict.fromkeys([target, *peers])] if conduct.statics else [],

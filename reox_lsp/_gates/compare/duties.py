@@ -9,7 +9,7 @@ from reox_lsp._domain.edits import Span
 from reox_lsp._domain.gate import Change
 from reox_lsp._gates.compare import type_text
 from reox_lsp._gates.compare.imports import affected_words, bindings, bindings_in
-from reox_lsp._gates.compare.outline import DERIVED_METHODS, Declaration, Kind
+from reox_lsp._gates.compare.outline import DERIVED_METHODS, Declaration, Kind, Module
 from reox_lsp._gates.compare.probes import Probe, body_tokens, is_harmless_attribute, probes_for
 from reox_lsp._gates.compare.refusals import Why
 from reox_lsp._gates.compare.sides import SIDES, Sides
@@ -107,16 +107,10 @@ class _Walk:
                 self._lack(Why.PUBLIC, first.name)
             self._members(first.holder.key)
         elif not is_untouched or first.kind is Kind.OTHER:
-            is_followed = first.kind is Kind.ALIAS
-            if not is_followed or self._sides.is_exported(key):
-                why = (
-                    Why.PUBLIC
-                    if is_followed
-                    else Why.IN_MACRO
-                    if first.kind is Kind.MACRO
-                    else Why.NOT_UNDERSTOOD
-                )
-                self._lack(why, first.name)
+            if first.kind is not Kind.ALIAS:
+                self._lack(Why.IN_MACRO if first.kind is Kind.MACRO else Why.NOT_UNDERSTOOD, first.name)
+            elif self._sides.is_exported(key):
+                self._lack(Why.PUBLIC, first.name)
             self._users(key, set())
         else:
             self._visited.add(key)
@@ -179,12 +173,8 @@ class _Walk:
                 self._lack(Why.PUBLIC if marks.startswith("pub") else Why.NOT_UNDERSTOOD, name)
             words = affected_words(name, path, self._sides.outlines[is_new])
             for side in SIDES:
-                inside = [
-                    found
-                    for found in self._sides.outlines[side].by_key.values()
-                    if use.module.holds(found.module)
-                ]
-                for user in inside:
+                everything = self._sides.outlines[side].by_key.values()
+                for user in (found for found in everything if _can_see(found, use.module)):
                     if words is None and user.kind is Kind.FUNCTION:
                         self._use(user.key, self._probes(user, body_tokens(user), side))
                     elif words is None or words & user.words:
@@ -239,7 +229,7 @@ class _Walk:
             is_private = not used.visibility and not used.trait and used.kind is not Kind.MACRO
             is_private &= used.holder is None or used.holder.kind is not Kind.TRAIT
             for user in dict.fromkeys(users):
-                if user is not used and (not is_private or used.module.holds(user.module)):
+                if user is not used and (not is_private or _can_see(user, used.module)):
                     has_users |= self._user(user, is_new, names, probes)
                     if is_pervasive and not user.derived:
                         self._probes(user, body_tokens(user), is_new)
@@ -268,6 +258,10 @@ class _Walk:
             if user.name:
                 self._users(user.key, probes)
         else:
+            # A type in a trait's declaration, which no function here need use.
+            is_about_type = any(name[:1].isupper() for name in names) and user.name not in names
+            if is_about_type and self._sides.is_exported(user.key):
+                self._lack(Why.PUBLIC, user.name)
             return False
         return True
 
@@ -295,6 +289,11 @@ class _Walk:
 
     def _lack(self, why: Why, detail: str = "") -> None:
         self.duties.lacks.append((why, detail))
+
+
+def _can_see(user: Declaration, module: Module) -> bool:
+    """Whether it can name a private item there. A macro's names are resolved where it is invoked."""
+    return module.holds(user.module) or user.kind is Kind.MACRO
 
 
 def _is_plain(attribute: str, declaration: Declaration) -> bool:

@@ -68,7 +68,8 @@ def _choice(
             named = [given.partition("=")[2].strip() for given in arguments if given.startswith("Item")]
             item = f"{name}::Item"
             chosen = named[0] if named else _choice(item, all_bounds, number, outline)[item]
-            return {name: f"{RUNTIME}Items<{chosen}>", item: chosen}
+            is_exact = any("ExactSizeIterator" in text for listed in all_bounds.values() for text in listed)
+            return {name: f"{RUNTIME}Items<{chosen}{', true' * is_exact}>", item: chosen}
         if head in _STREAMS:
             return {name: RUNTIME + _STREAMS[head]}
         if (

@@ -75,7 +75,7 @@ def probe_edits(function: Declaration, numbers: Mapping[Probe, int]) -> Iterator
         opening, closing = {
             Form.CONDITION: (f"{{ {call} true }} && ", ""),
             Form.BEFORE: (f"{{ {call} ", " }"),
-            Form.AFTER: ("(match (", f") {{ __reox_value => {{ {call} __reox_value }} }})"),
+            Form.AFTER: ("((", f"), {{ {call} }}).0"),
         }.get(site.form, (f" {' '.join(site.condition.splitlines())} {call} ", ""))
         start, end = site.span.start, site.span.end
         pieces.append(((start, 1, min(site.form, Form.BEFORE), -end, site.form), opening))

@@ -62,6 +62,7 @@ class Plan:
     effort: int
     prints: bool
     keeps_state: bool
+    vague_types: Collection[str] = ()
     wanted: Collection[Probe] = ()
     peers: Sequence[int] = field(default_factory=list)
     statics: Sequence[int] = field(default_factory=list)
@@ -117,6 +118,7 @@ def _written(plan: Plan, harnesses: Sequence[Harness]) -> str:
             ("word", [code + _CONTROLS * (code < 4) for code in map(ord, word)])
             for word in plan.literals.words
         ),
+        *(("vague-type", [f"::{name}"]) for name in plan.vague_types),
         ("prints", [int(plan.prints)]),
         ("keeps-state", [int(plan.keeps_state)]),
         ("effort", [plan.effort]),

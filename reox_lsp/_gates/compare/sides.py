@@ -40,6 +40,8 @@ class Sides:
         old, new = map(signature_of, versions)
         names = [[name for name, _ in signature.parameters] for signature in (old, new)]
         is_reordered = any(name in names[1] and names[1].index(name) != n for n, name in enumerate(names[0]))
+        if (old.modifiers ^ new.modifiers) - {"const", "unsafe"}:
+            return Why.SIGNATURE
         # Where only the spelling differs, the compiler's names for the types will tell.
         is_respelt = len(old.shape) == len(new.shape) and self.is_exported(key)
         if (is_reordered and not self.is_exported(key)) or (old.shape != new.shape and not is_respelt):
@@ -73,6 +75,13 @@ class Sides:
         others = [path for path in self._trial.paths if path not in self.outlines[1].files]
         hashes = [(str(path), self._trial.result.hashes.get(path)) for path in others]
         return content_hash(repr((self._trial.base.digest, self.target, texts, hashes)).encode())
+
+    @cached_property
+    def vague_types(self) -> list[str]:
+        """Those whose `Debug` is written by hand."""
+        blocks = (found for outline in self.outlines for found in outline.mentioning.get("Debug", ()))
+        written = (found for found in blocks if type_text.head(found.field("trait")) == "Debug")
+        return sorted({block.name for block in written if block.name})
 
     @cached_property
     def _implicit(self) -> set[str]:

@@ -51,6 +51,7 @@ async def test_values_of_every_kind_are_tried(bench):
         if frame.len() < 16 || u16::from_be_bytes([frame[12], frame[13]]) != 0x88cc { return None }
         Some(frame[«framed: 14 ⇒ 15»])
     }
+    pub fn many(items: impl Iterator<Item = bool>) -> usize { «hint: items.size_hint().0 ⇒ items.size_hint().1.unwrap()» }
     pub const fn half(n: i8) -> i8 { «constant: n / 2 ⇒ n >> 1» }
     pub const LIMIT: u32 = «value: 60 * 60 ⇒ 360»;
     """
@@ -71,6 +72,7 @@ async def test_values_of_every_kind_are_tried(bench):
         "word": 'is_verb("OPTIONS") returned true, now returns false',
         "tree": "size(&Shape::Pair(Box::new(Shape::Line { length: 1 }), Box::new(Shape::Dot))) returned 1, now returns 0",
         "parsed": 'month("0-12") returned Some(12), now returns None',
+        "hint": "many(vec![false].into_iter().filter(|_| true)) returned 0, now returns 1",
         "constant": "half(-1) returned 0, now returns -1",
         "value": "LIMIT returned 3600, now returns 360",
     }

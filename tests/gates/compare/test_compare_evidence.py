@@ -78,6 +78,9 @@ async def test_what_was_not_seen_is_no_evidence(bench):
         pub fn new() -> Meter { Meter { ticks: 0 } }
         pub fn tick(&mut self) { self.ticks = «state: 1 ⇒ 2» }
     }
+    pub struct Secret(pub u8);
+    impl std::fmt::Debug for Secret { fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result { f.write_str("secret") } }
+    pub fn pinned(n: u8) -> std::pin::Pin<Box<Secret>> { Box::pin(Secret(«vague: n ⇒ n / 2»)) }
     pub fn fine(n: u8) -> u8 { «neighbour: n + 0 ⇒ n» }
     """
     assert await compared(bench, {"Cargo.toml": manifest(), "src/lib.rs": lib}) == {
@@ -96,6 +99,7 @@ async def test_what_was_not_seen_is_no_evidence(bench):
         "unused": Why.SIGNATURE,
         "test": Why.IN_TEST,
         "state": Why.PRIVATE_STATE,
+        "vague": Why.OPAQUE,
         "neighbour": PASSED,
     }
 

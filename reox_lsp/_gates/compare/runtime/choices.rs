@@ -9,16 +9,90 @@ use crate::record::{progress, Input, MOST_CHOICES};
 pub const NUL: u64 = 0x11_0000;
 const LARGE: u64 = 4096;
 const CHARACTERS: &[char] = &[
-    'a', 'b', 'z', 'A', 'Z', 'f', 'F', 'g', '0', '1', '9', ' ', ' ', '\n', '\n', '\r', '\t', '\0', ',', '.', '-', '+',
-    '_', '/', ':', '=', '"', '\'', '\\', '#', '(', ')', '\x0b', '\x0c', '\x7f', 'é', 'é', 'è', 'É', 'ß', 'İ', 'Σ', 'ÿ',
-    '\u{80}', '\u{a0}', '\u{301}', '٣', '²', '\u{2003}', '\u{212a}', '日', '🦀', '\u{10ffff}',
+    'a',
+    'b',
+    'z',
+    'A',
+    'Z',
+    'f',
+    'F',
+    'g',
+    '0',
+    '1',
+    '9',
+    ' ',
+    ' ',
+    '\n',
+    '\n',
+    '\r',
+    '\t',
+    '\0',
+    ',',
+    '.',
+    '-',
+    '+',
+    '_',
+    '/',
+    ':',
+    '=',
+    '"',
+    '\'',
+    '\\',
+    '#',
+    '(',
+    ')',
+    '\x0b',
+    '\x0c',
+    '\x7f',
+    'é',
+    'é',
+    'è',
+    'É',
+    'ß',
+    'İ',
+    'Σ',
+    'ÿ',
+    '\u{80}',
+    '\u{a0}',
+    '\u{301}',
+    '٣',
+    '²',
+    '\u{2003}',
+    '\u{212a}',
+    '日',
+    '🦀',
+    '\u{10ffff}',
 ];
 const FRAGMENTS: &[&str] =
-    &["\r\n", "\r\n", "\n\n", "  ", "0", "-1", "+1", "007", "1.5", "1e3", "NaN", "true", "ab", "Ab", "..", "éa"];
+    &["\r\n", "\r\n", "\n\n", "  ", "0", "-1", "+1", "007", "1.5", "1e3", "NaN", "true", "Ab", "..", "éa"];
 const FLOATS: &[f64] = &[
-    0.0, -0.0, -0.0, 1.0, -1.0, 0.5, -0.5, 0.1, 1.5, 2.5, -2.5, 1e-9, 1e9, 1e17, 16777217.0, f64::NAN, f64::NAN,
-    f64::INFINITY, f64::NEG_INFINITY, f64::MAX, f64::MIN, f64::MIN_POSITIVE, f64::EPSILON, 5e-324,
-    f32::MAX as f64, f32::MIN as f64, f32::MIN_POSITIVE as f64,
+    0.0,
+    -0.0,
+    -0.0,
+    1.0,
+    -1.0,
+    0.5,
+    -0.5,
+    0.1,
+    1.5,
+    2.5,
+    -2.5,
+    1e-9,
+    1e9,
+    1e17,
+    16777217.0,
+    f64::NAN,
+    f64::NAN,
+    f64::INFINITY,
+    f64::NEG_INFINITY,
+    f64::MAX,
+    f64::MIN,
+    f64::MIN_POSITIVE,
+    f64::EPSILON,
+    5e-324,
+    f32::MAX as f64,
+    f32::MIN as f64,
+    f32::MIN_POSITIVE as f64,
 ];
 
 pub struct Random(pub u64);
@@ -41,7 +115,11 @@ impl Random {
 
     /// 0 when there are none.
     pub fn among(&mut self, values: &[u64]) -> u64 {
-        if values.len() == 0 { 0 } else { values[self.below(values.len())] }
+        if values.len() == 0 {
+            0
+        } else {
+            values[self.below(values.len())]
+        }
     }
 
     pub fn near(&mut self, value: u64) -> u64 {
@@ -86,7 +164,12 @@ pub fn begin(input: &Input) {
         text_mood: random.below(8),
         usual_length: [2, 3, 4, 4, 6, 6, 10, 22][random.below(8)],
         may_be_long: random.one_in(24),
-        alphabet: [character(&mut random), character(&mut random), character(&mut random), character(&mut random)],
+        alphabet: [
+            character(&mut random),
+            character(&mut random),
+            character(&mut random),
+            character(&mut random),
+        ],
         random,
         numbers: Vec::new(),
         floats: Vec::new(),
@@ -195,20 +278,37 @@ fn fresh_integer(bits: u32, is_signed: bool) -> u64 {
             let earlier = random.among(&choices.numbers);
             return random.near(earlier);
         }
-        7 | 8 => return random.among(&[most, most, most - 1, most + 1, most + 1, most + 2, most / 2, most / 2 + 1, !0]),
+        7 | 8 => {
+            return random.among(&[
+                most,
+                most,
+                most - 1,
+                most + 1,
+                most + 1,
+                most + 2,
+                most / 2,
+                most / 2 + 1,
+                !0,
+            ])
+        }
         9 => {
             let power = 1 << random.below(bits as usize);
             random.near(power)
         }
         10 => {
-            let power = random.among(&[10, 10, 10, 3, 5]).wrapping_pow(random.below(bits as usize / 3 + 1) as u32);
+            let power =
+                random.among(&[10, 10, 10, 3, 5]).wrapping_pow(random.below(bits as usize / 3 + 1) as u32);
             random.near(power)
         }
         11 => return most - random.among(&choices.numbers) + random.below(3) as u64 - 1,
         12 => random.next() >> (63 - random.below(bits as usize)),
         _ => random.next(),
     };
-    if is_signed && random.one_in(3) { 0 - value } else { value }
+    if is_signed && random.one_in(3) {
+        0 - value
+    } else {
+        value
+    }
 }
 
 pub fn float() -> f64 {
@@ -217,10 +317,15 @@ pub fn float() -> f64 {
         None => fresh_float().to_bits(),
     };
     let value = f64::from_bits(keep(bits));
-    progress().summary.has_large_number |= !(value.abs() <= LARGE as f64) || (value != 0.0 && value.abs() < 1e-3);
+    progress().summary.has_large_number |=
+        !(value.abs() <= LARGE as f64) || (value != 0.0 && value.abs() < 1e-3);
     choices().floats.push(bits);
     // A NaN's sign and payload are no part of what a program promises.
-    if value.is_nan() { f64::NAN } else { value }
+    if value.is_nan() {
+        f64::NAN
+    } else {
+        value
+    }
 }
 
 fn fresh_float() -> f64 {
@@ -247,13 +352,21 @@ pub fn character(random: &mut Random) -> u64 {
         0 | 1 | 2 if plan().words.len() > 0 => {
             let word = &plan().words[random.below(plan().words.len())];
             let named = random.among(word);
-            if random.one_in(4) { random.near(named) } else { named }
+            if random.one_in(4) {
+                random.near(named)
+            } else {
+                named
+            }
         }
         3 => 32 + random.below(95) as u64,
         4 if random.one_in(4) => random.below(0x500) as u64,
         _ => CHARACTERS[random.below(CHARACTERS.len())] as u64,
     };
-    if code < 4 { NUL + code } else { code }
+    if code < 4 {
+        NUL + code
+    } else {
+        code
+    }
 }
 
 pub fn as_char(code: u64) -> char {

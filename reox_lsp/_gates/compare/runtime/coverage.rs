@@ -55,7 +55,7 @@ pub fn end() {
     }
 }
 
-/// A deadlock takes no steps and no CPU time. A process that is only kept waiting for a core gets no ticks either.
+/// A deadlock takes no steps and no CPU time. A process that waits for a core handles no ticks.
 pub extern "C" fn watch_for_deadlock(_signal: i32) {
     static mut LAST: (u64, i64) = (0, 0);
     static mut IDLE_TICKS: u64 = 0;

@@ -3,6 +3,7 @@
 //!
 //! It is compiled without optimisation on first use, so it keeps clear of heavy generics.
 
+mod call;
 mod choices;
 mod coverage;
 mod macros;
@@ -14,6 +15,7 @@ mod pick;
 mod plan;
 mod record;
 mod search;
+mod sequences;
 mod show;
 mod shrink;
 mod stand_ins;
@@ -21,10 +23,12 @@ mod system;
 mod transcript;
 mod worker;
 
+pub use call::*;
 pub use coverage::probe;
 pub use make::{Make, MakeBoxed};
 pub use parts::*;
 pub use pick::*;
+pub use sequences::*;
 pub use show::Show;
 pub use stand_ins::*;
 pub use std;

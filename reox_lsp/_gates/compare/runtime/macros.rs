@@ -51,7 +51,10 @@ macro_rules! show {
 /// Makes the arguments, runs `$invocation`, and deals with its result as `$outcome` says.
 #[macro_export]
 macro_rules! call {
-    ($opening:expr, $closing:expr, $outcome:ident, [$($variable:ident $name:literal $made:expr;)*] $invocation:expr) => {{
+    (
+        $opening:expr, $closing:expr, $outcome:ident,
+        [$($variable:ident $name:literal $made:expr;)*] $invocation:expr
+    ) => {{
         let mut __reox_call = $crate::Call::begin($opening);
         $(
             __reox_call.argument($name);
@@ -122,7 +125,10 @@ macro_rules! literal {
 
 #[macro_export]
 macro_rules! fields {
-    ($owner:ty, $receiver:ident, $([$($path:tt)*] $opening:literal $closing:literal [$($field:tt $variable:ident $said:literal)*])*) => {{
+    (
+        $owner:ty, $receiver:ident,
+        $([$($path:tt)*] $opening:literal $closing:literal [$($field:tt $variable:ident $said:literal)*])*
+    ) => {{
         match *$crate::borrow::<$owner>($receiver) {
             $($($path)* { $($field: ref $variable),* } => {
                 $crate::put($opening);
@@ -193,7 +199,7 @@ macro_rules! own_type {
     };
 }
 
-/// An object of the crate's own making is known only by what its `$getter`s return, if those are all its methods.
+/// An object that the crate made is known by what its `$getter`s return, if those are all its methods.
 #[macro_export]
 macro_rules! own_object {
     ($bound:ident, $is_all:expr, [$($getter:ident)*]) => {
@@ -207,7 +213,10 @@ macro_rules! own_object {
                 if $crate::is_stand_in(self) {
                     $crate::show_fake(self as *const Self as *const $crate::Fake)
                 } else if $is_all {
-                    $($crate::put(concat!(" .", stringify!($getter), "() = ")); $crate::show!(&self.$getter());)*
+                    $(
+                        $crate::put(concat!(" .", stringify!($getter), "() = "));
+                        $crate::show!(&self.$getter());
+                    )*
                 } else {
                     $crate::opaque(concat!("dyn ", stringify!($bound)))
                 }
@@ -256,7 +265,8 @@ macro_rules! wrapped {
         __reox_made
     }};
     (optional $whole:ty, $made:expr) => {{
-        let __reox_made: $whole = if $crate::is_some() { $crate::Option::Some($made) } else { $crate::Option::None };
+        let __reox_made: $whole =
+            if $crate::is_some() { $crate::Option::Some($made) } else { $crate::Option::None };
         $crate::say(if __reox_made.is_some() { ")" } else { "" });
         __reox_made
     }};

@@ -1,7 +1,7 @@
 //! Makes values of std's types from the tape, and says each as Rust.
 
+use crate::call::watch;
 use crate::choices::{self, choose, choose_or, has_more, random, DEPTH};
-use crate::parts::watch;
 use crate::transcript::{say, say_formatted};
 use crate::Show;
 use std::borrow::Cow;
@@ -179,7 +179,7 @@ made! {
     [] std::ffi::OsString, true, within("OsString::from(", text, ")").into();
     [] std::cmp::Ordering, true, { say("Ordering::"); said(choose(3).cmp(&1)) };
     [] std::fmt::Error, true, { say("fmt::Error"); std::fmt::Error };
-    [] std::io::Error, true, { say("io::Error::from(io::ErrorKind::"); let kind = said(error_kind()); say(")"); kind.into() };
+    [] std::io::Error, true, within("io::Error::from(io::ErrorKind::", || said(error_kind()), ")").into();
     [] std::time::Duration, true, match choose(3) {
         0 => Self::from_millis(within("Duration::from_millis(", u64::make, ")")),
         1 => Self::from_secs(within("Duration::from_secs(", u64::make, ")")),
@@ -195,7 +195,10 @@ made! {
     [] std::net::Ipv4Addr, true, within("Ipv4Addr::from(", <[u8; 4]>::make, ")").into();
     [] std::num::ParseIntError, true, said_error(["", "x", "256"][choose(3)]).parse::<u8>().unwrap_err();
     [] std::num::ParseFloatError, true, said_error(["", "x"][choose(2)]).parse::<f64>().unwrap_err();
-    [] std::string::FromUtf8Error, true, { say("String::from_utf8(vec![255]).unwrap_err()"); String::from_utf8(vec![255]).unwrap_err() };
+    [] std::string::FromUtf8Error, true, {
+        say("String::from_utf8(vec![255]).unwrap_err()");
+        String::from_utf8(vec![255]).unwrap_err()
+    };
     [] AtomicBool, true, within("AtomicBool::new(", bool::make, ")").into();
     [] AtomicU32, true, within("AtomicU32::new(", u32::make, ")").into();
     [] AtomicU64, true, within("AtomicU64::new(", u64::make, ")").into();
@@ -212,7 +215,8 @@ made! {
     [T: Make] RefCell<T>, false, Self::new(within("RefCell::new(", T::make, ")"));
     [T: Make] Mutex<T>, false, Self::new(within("Mutex::new(", T::make, ")"));
     [T: Make] RwLock<T>, false, Self::new(within("RwLock::new(", T::make, ")"));
-    [T: Make] Option<T>, T::IS_PLAIN, if is_present() { Some(within("Some(", T::make, ")")) } else { say("None"); None };
+    [T: Make] Option<T>, T::IS_PLAIN,
+        if is_present() { Some(within("Some(", T::make, ")")) } else { say("None"); None };
     [T: Make, E: Make] Result<T, E>, false,
         if is_present() { Ok(within("Ok(", T::make, ")")) } else { Err(within("Err(", E::make, ")")) };
     [T: Make] Vec<T>, T::IS_PLAIN, within("vec!", T::make_many, "");
@@ -234,14 +238,14 @@ made! {
     [T: Make + Ord] BTreeSet<T>, false, {
         let mut set = Self::new();
         say("BTreeSet::from(");
-        repeat(&mut || drop(set.insert(T::make())));
+        repeat(&mut || _ = set.insert(T::make()));
         say(")");
         set
     };
     [T: Make + Hash + Eq] HashSet<T>, false, {
         let mut set = Self::new();
         say("HashSet::from(");
-        repeat(&mut || drop(set.insert(T::make())));
+        repeat(&mut || _ = set.insert(T::make()));
         say(")");
         set
     };

@@ -35,7 +35,9 @@ pub fn mutated(specimen: &Specimen, other: &Specimen, random: &mut Random) -> In
                 let to = from + 1 + random.below((other.tape.len() - from).min(16));
                 replace(&mut tape, at, if random.one_in(2) { at } else { end }, &other.tape[from..to]);
             }
-            4 if plan().words.len() > 0 => replace(&mut tape, at, at, &plan().words[random.below(plan().words.len())]),
+            4 if plan().words.len() > 0 => {
+                replace(&mut tape, at, at, &plan().words[random.below(plan().words.len())])
+            }
             5 => replace(&mut tape, at, at, &[character(random)]),
             6 => tape[at] = character(random),
             7 => tape[at] += random.among(&[1, !0, 2, !1]),
@@ -44,7 +46,10 @@ pub fn mutated(specimen: &Specimen, other: &Specimen, random: &mut Random) -> In
                 let named = random.among(&plan().numbers);
                 tape[at] = random.near(named);
             }
-            10 => tape[at] = random.among(&[0, 1, !0, 1 << 7, 1 << 15, 1 << 31, 1 << 63, (1 << 31) - 1, (1 << 63) - 1]),
+            10 => {
+                tape[at] =
+                    random.among(&[0, 1, !0, 1 << 7, 1 << 15, 1 << 31, 1 << 63, (1 << 31) - 1, (1 << 63) - 1])
+            }
             11 => change_digits(&mut tape, at, random),
             _ => satisfy_comparison(&mut tape, at, &specimen.operands[random.below(2)], random),
         }
@@ -54,7 +59,12 @@ pub fn mutated(specimen: &Specimen, other: &Specimen, random: &mut Random) -> In
 }
 
 /// Where something on the tape was compared with another value, it becomes that value.
-fn satisfy_comparison(tape: &mut Vec<u64>, at: usize, operands: &[[u64; 2]; COMPARISONS], random: &mut Random) {
+fn satisfy_comparison(
+    tape: &mut Vec<u64>,
+    at: usize,
+    operands: &[[u64; 2]; COMPARISONS],
+    random: &mut Random,
+) {
     let mut pair = [0, 0];
     for _ in 0..COMPARISONS {
         if pair[0] == pair[1] {
@@ -89,7 +99,13 @@ fn spelt(value: u64, form: usize, bits: u32) -> Vec<u64> {
             }
         }
         _ => {
-            let count = if bits <= 16 { 2 } else if bits <= 32 { 4 } else { 8 };
+            let count = if bits <= 16 {
+                2
+            } else if bits <= 32 {
+                4
+            } else {
+                8
+            };
             for index in 0..count {
                 let byte = value >> 8 * if form == 2 { index } else { count - 1 - index } & 0xff;
                 choices.push(if byte == 0 { NUL } else { byte });
@@ -118,7 +134,8 @@ fn position(tape: &[u64], wanted: &[u64], at: usize, as_bytes: bool) -> Option<u
 
 /// Puts another number where a text has digits.
 fn change_digits(tape: &mut Vec<u64>, at: usize, random: &mut Random) {
-    let is_digit = |index: usize| index < tape.len() && tape[index] >= '0' as u64 && tape[index] <= '9' as u64;
+    let is_digit =
+        |index: usize| index < tape.len() && tape[index] >= '0' as u64 && tape[index] <= '9' as u64;
     let mut start = at;
     while start < tape.len() && !is_digit(start) {
         start += 1;
@@ -130,7 +147,11 @@ fn change_digits(tape: &mut Vec<u64>, at: usize, random: &mut Random) {
     while start > 0 && is_digit(start - 1) {
         start -= 1;
     }
-    let named = if random.one_in(3) { (1 << random.among(&[7, 8, 15, 16, 31, 32, 63])) - 1 } else { random.among(&plan().numbers) };
+    let named = if random.one_in(3) {
+        (1 << random.among(&[7, 8, 15, 16, 31, 32, 63])) - 1
+    } else {
+        random.among(&plan().numbers)
+    };
     if start < end {
         replace(tape, start, end, &spelt(random.near(named), 1, 0));
     }

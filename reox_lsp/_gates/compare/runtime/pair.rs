@@ -23,7 +23,8 @@ struct Worker {
 impl Worker {
     fn start(program: &str) -> Worker {
         let mut command = Command::new(program);
-        let mut process = command.env("REOX_WORKER", "1").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut process =
+            command.env("REOX_WORKER", "1").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         Worker { replies: BufReader::with_capacity(1 << 16, process.stdout.take().unwrap()), process }
     }
 }
@@ -43,10 +44,14 @@ impl Pair {
         let mut all = Vec::new();
         self.spent += FORK_COST;
         for _ in inputs {
-            let runs = Runs { old: Record::read(&mut self.workers[0].replies), new: Record::read(&mut self.workers[1].replies) };
+            let runs = Runs {
+                old: Record::read(&mut self.workers[0].replies),
+                new: Record::read(&mut self.workers[1].replies),
+            };
             let forked = manner.is_isolated || runs.old.summary.ending as u8 > Ending::Panicked as u8;
             self.spent += INPUT_COST + FORK_COST * forked as u64 + 40 * runs.old.tape.len() as u64;
-            self.spent += (runs.old.summary.steps + runs.new.summary.steps) / 2 + 2 * runs.old.text.len() as u64;
+            self.spent +=
+                (runs.old.summary.steps + runs.new.summary.steps) / 2 + 2 * runs.old.text.len() as u64;
             for record in [&runs.old, &runs.new] {
                 // A timer stopped it, which takes long.
                 let is_stopped = record.summary.ending == Ending::Slow && record.summary.steps < manner.fuel;
@@ -87,7 +92,9 @@ impl Runs {
         match (is_cut_short(&self.old), is_cut_short(&self.new)) {
             (true, true) => Relation::Unfinished,
             (true, false) | (false, true) => Relation::Lopsided,
-            _ if self.old.text != self.new.text || self.old.summary.ending != self.new.summary.ending => Relation::Different,
+            _ if self.old.text != self.new.text || self.old.summary.ending != self.new.summary.ending => {
+                Relation::Different
+            }
             _ if self.old.hidden != self.new.hidden => Relation::HiddenDifference,
             _ => Relation::Same,
         }
@@ -95,7 +102,11 @@ impl Runs {
 
     /// The side that went further drew more choices.
     pub fn tape(&self) -> &[u64] {
-        if self.new.tape.len() > self.old.tape.len() { &self.new.tape } else { &self.old.tape }
+        if self.new.tape.len() > self.old.tape.len() {
+            &self.new.tape
+        } else {
+            &self.old.tape
+        }
     }
 }
 

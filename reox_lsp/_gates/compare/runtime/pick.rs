@@ -144,8 +144,10 @@ impl<T: Debug> Pick<T, 5> {
 /// A boxed closure of ours is a function pointer. One that wraps it has the same size, so this is
 /// for fields only, whose closures are also seen by being called.
 fn show_boxed<T: ?Sized>(boxed: &Box<T>) {
-    let is_pointer = type_name::<T>().contains("::Fn") && std::mem::size_of_val(&**boxed) == std::mem::size_of::<usize>();
-    let address = if is_pointer { unsafe { (&**boxed as *const T as *const usize).read_unaligned() } } else { 0 };
+    let is_pointer =
+        type_name::<T>().contains("::Fn") && std::mem::size_of_val(&**boxed) == std::mem::size_of::<usize>();
+    let address =
+        if is_pointer { unsafe { (&**boxed as *const T as *const usize).read_unaligned() } } else { 0 };
     crate::stand_ins::show_closure(address, type_name::<T>());
     put(";")
 }

@@ -14,6 +14,8 @@ pub struct Plan {
     pub numbers: Vec<u64>,
     pub floats: Vec<u64>,
     pub words: Vec<Vec<u64>>,
+    /// The crate's types whose `Debug` is written by hand, and may leave things out.
+    pub vague_types: Vec<String>,
     pub prints: bool,
     pub keeps_state: bool,
     pub effort: u64,
@@ -28,15 +30,13 @@ pub fn plan() -> &'static Plan {
 pub fn load() {
     let text = std::fs::read_to_string(std::env::var("REOX_PLAN").unwrap()).unwrap();
     let one = |key: &str| numbers(values(&text, key)[0]);
-    let (mut words, mut programs) = (Vec::new(), Vec::new());
+    let mut words = Vec::new();
     for word in values(&text, "word") {
         words.push(numbers(word));
     }
-    for program in values(&text, "program") {
-        programs.push(String::from(program));
-    }
     let plan = Plan {
-        programs,
+        programs: texts(&text, "program"),
+        vague_types: texts(&text, "vague-type"),
         folder: String::from(values(&text, "folder")[0]),
         target: one("target")[0],
         allowed: one("allowed"),
@@ -60,6 +60,14 @@ fn values<'a>(text: &'a str, key: &str) -> Vec<&'a str> {
         if bytes.starts_with(key.as_bytes()) && bytes[key.len()] == b' ' {
             found.push(&line[key.len() + 1..]);
         }
+    }
+    found
+}
+
+fn texts(text: &str, key: &str) -> Vec<String> {
+    let mut found = Vec::new();
+    for value in values(text, key) {
+        found.push(String::from(value));
     }
     found
 }

@@ -139,7 +139,9 @@ pub fn read_batch(from: &mut dyn Read) -> (Manner, Vec<Input>) {
 
 fn write_list<T: Copy>(items: &[T], out: &mut Vec<u8>) {
     out.extend_from_slice(&items.len().to_ne_bytes());
-    out.extend_from_slice(unsafe { std::slice::from_raw_parts(items.as_ptr().cast(), std::mem::size_of_val(items)) });
+    out.extend_from_slice(unsafe {
+        std::slice::from_raw_parts(items.as_ptr().cast(), std::mem::size_of_val(items))
+    });
 }
 
 fn read_list<T: Copy>(from: &mut dyn Read) -> Vec<T> {

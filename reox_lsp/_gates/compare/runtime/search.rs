@@ -12,7 +12,7 @@ const FUEL: u64 = 200_000;
 const USUAL: Manner = Manner { fuel: FUEL, salt: 0, is_isolated: false, describes: false };
 const PATIENT: Manner = Manner { fuel: FUEL * 30, ..USUAL };
 const MOST_PATIENT: Manner = Manner { fuel: FUEL * 300, ..USUAL };
-/// While probes are unreached, private state differs or new code turns up, the effort grows up to this factor.
+/// While probes seldom fire, private state differs or new code turns up, the effort grows up to this factor.
 const PERSISTENCE: u64 = 5;
 /// An order that hashing picks is the same this many times by a chance of one in millions.
 const REPEATS: usize = 24;
@@ -65,7 +65,10 @@ pub fn run() {
     }
     println!("inputs {}\nentered {}\nagreed {}", search.inputs, search.entered, search.agreed);
     for (side, name) in [(0, "old"), (1, "new")] {
-        println!("returned-{} {:?}\nstopped-{} {:?}", name, search.fired[side][0], name, search.fired[side][1]);
+        println!(
+            "returned-{} {:?}\nstopped-{} {:?}",
+            name, search.fired[side][0], name, search.fired[side][1]
+        );
     }
     finish()
 }
@@ -85,8 +88,11 @@ impl Search {
         if self.inputs > 0 && self.corpus.len() == 1 && self.corpus[0].tape.is_empty() {
             return false;
         }
-        let is_young = spent < effort || self.inputs < FEWEST_INPUTS || spent < self.last_novelty + effort / 2;
-        is_young || self.has_hidden_difference || self.hits[0].iter().chain(&self.hits[1]).any(|&hits| hits < FEWEST_HITS)
+        let is_young =
+            spent < effort || self.inputs < FEWEST_INPUTS || spent < self.last_novelty + effort / 2;
+        is_young
+            || self.has_hidden_difference
+            || self.hits[0].iter().chain(&self.hits[1]).any(|&hits| hits < FEWEST_HITS)
     }
 
     /// Whether the run reached changed code that few others have.
@@ -112,10 +118,15 @@ impl Search {
             } else {
                 // The later ones got further, and the shorter ones are quicker.
                 let (one, other) = (random.below(corpus.len()), random.below(corpus.len()));
-                let is_better = if random.one_in(2) { one > other } else { corpus[one].tape.len() < corpus[other].tape.len() };
+                let is_better = if random.one_in(2) {
+                    one > other
+                } else {
+                    corpus[one].tape.len() < corpus[other].tape.len()
+                };
                 let (chosen, other) = if is_better { (one, other) } else { (other, one) };
                 let is_focused = !self.favourites.is_empty() && random.one_in(2);
-                let chosen = if is_focused { self.favourites[random.below(self.favourites.len())] } else { chosen };
+                let chosen =
+                    if is_focused { self.favourites[random.below(self.favourites.len())] } else { chosen };
                 inputs.push(mutated(&corpus[chosen], &corpus[other], random));
             }
         }
@@ -132,7 +143,10 @@ impl Search {
         let (old, new, relation) = (&runs.old.summary, &runs.new.summary, runs.relation());
         let is_first_hidden = relation == Relation::HiddenDifference && !self.has_hidden_difference;
         let is_rare = self.tally(runs);
-        if (old.is_novel || new.is_novel || is_first_hidden) && relation != Relation::Unfinished && relation != Relation::Lopsided {
+        if (old.is_novel || new.is_novel || is_first_hidden)
+            && relation != Relation::Unfinished
+            && relation != Relation::Lopsided
+        {
             if is_rare {
                 self.favourites.push(self.corpus.len());
             }
@@ -145,7 +159,9 @@ impl Search {
             Relation::Lopsided => self.inquire(runs),
             Relation::Unfinished => self.report("unfinished", b""),
             Relation::HiddenDifference => {
-                if !self.has_hidden_difference && self.steadiness(runs.tape(), manner, true) == Steadiness::Differs {
+                if !self.has_hidden_difference
+                    && self.steadiness(runs.tape(), manner, true) == Steadiness::Differs
+                {
                     self.has_hidden_difference = true;
                     self.report("hidden-difference", b"");
                 }
@@ -248,7 +264,11 @@ impl Search {
             return Steadiness::Differs;
         }
         self.thorough_looks += is_thorough as usize;
-        if is_steady_bag || shared * 3 >= news.len() { Steadiness::VariesAlike } else { Steadiness::Varies }
+        if is_steady_bag || shared * 3 >= news.len() {
+            Steadiness::VariesAlike
+        } else {
+            Steadiness::Varies
+        }
     }
 
     /// One side was cut short. It may only be slower, so it gets more time on the simplest such input.
@@ -267,10 +287,11 @@ impl Search {
             return self.report("unfinished", b"");
         }
         let mut again = self.pair.run_one(PATIENT, runs.tape());
-        let mut manner = PATIENT;
+        let (mut manner, mut is_simplest) = (PATIENT, false);
         if again.relation() == Relation::Lopsided && inquiries <= 3 {
             let spent = self.pair.spent;
             let simplest = shrunk(&mut self.pair, USUAL, runs);
+            is_simplest = self.pair.spent < spent + crate::shrink::EFFORT;
             (again, manner) = (self.pair.run_one(MOST_PATIENT, &simplest), MOST_PATIENT);
             self.pair.spent = spent + plan().effort / 4;
             // The simplest one only shows that it is slower. This one is still unexplained.
@@ -284,16 +305,18 @@ impl Search {
             // With a large number, a recursion that would end can use up the stack.
             Relation::Different if is_large && old == Ending::Crashed => self.report("unfinished", b""),
             Relation::Different if is_large && new == Ending::Crashed => self.report("slow", b""),
-            Relation::Different if manner.fuel == PATIENT.fuel && again.old.summary.steps < FUEL => self.examine(&again, manner),
+            Relation::Different if manner.fuel == PATIENT.fuel && again.old.summary.steps < FUEL => {
+                self.examine(&again, manner)
+            }
             Relation::Different => {
                 if self.steadiness(again.tape(), manner, false) == Steadiness::Differs {
                     self.conclude(again.tape(), manner)
                 }
                 self.report("nondeterministic", b"")
             }
-            Relation::Lopsided if manner.fuel == MOST_PATIENT.fuel && !is_large => self.conclude(again.tape(), PATIENT),
+            Relation::Lopsided if is_simplest && !is_large => self.conclude(again.tape(), PATIENT),
             Relation::Lopsided => {
-                // A quick answer where the old code takes too long is what a closed form is for. A panic is not.
+                // A closed form answers at once where a loop takes too long. A panic there is suspect.
                 let is_excused = new == Ending::Returned || again.new.summary.wanted_too_much_memory;
                 self.report(if is_new_cut || !is_excused { "slow" } else { "unfinished" }, b"")
             }

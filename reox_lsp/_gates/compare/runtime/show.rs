@@ -21,12 +21,24 @@ pub trait Show {
 pub fn show_debug(value: &dyn Debug, type_name: &str) {
     let text = format!("{:?}", value);
     if type_name.starts_with("fn(") || type_name.starts_with("for<") {
-        crate::stand_ins::show_closure(usize::from_str_radix(text.trim_start_matches("0x"), 16).unwrap_or(0), type_name)
-    } else if text.contains(".. }") || text.contains("(..)") || text.contains("0x") || type_name.contains("dyn ") {
+        crate::stand_ins::show_closure(
+            usize::from_str_radix(text.trim_start_matches("0x"), 16).unwrap_or(0),
+            type_name,
+        )
+    } else if text.contains(".. }") || text.contains("(..)") || text.contains("0x") || is_vague(type_name) {
         opaque(type_name)
     } else {
         put(&text)
     }
+}
+
+fn is_vague(type_name: &str) -> bool {
+    let mut is_vague =
+        type_name.contains("dyn ") || type_name.contains("::Weak<") || type_name.contains("MaybeUninit<");
+    for name in &crate::plan::plan().vague_types[..] {
+        is_vague |= type_name.contains(name.as_str());
+    }
+    is_vague
 }
 
 macro_rules! by_debug {
@@ -41,14 +53,58 @@ macro_rules! by_debug {
 }
 
 by_debug!(
-    (), bool, char, str, String, f32, f64, u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize,
-    std::cmp::Ordering, std::convert::Infallible, std::time::Duration, std::time::SystemTime, std::ops::RangeFull, std::fmt::Error,
-    std::num::ParseIntError, std::num::ParseFloatError, std::num::TryFromIntError, std::num::FpCategory,
-    std::num::NonZeroU8, std::num::NonZeroU16, std::num::NonZeroU32, std::num::NonZeroU64, std::num::NonZeroUsize,
-    std::str::ParseBoolError, std::str::Utf8Error, std::string::FromUtf8Error, std::char::ParseCharError,
-    std::array::TryFromSliceError, std::io::ErrorKind, std::path::Path, std::path::PathBuf, std::process::ExitCode,
-    std::ffi::CStr, std::ffi::CString, std::ffi::OsStr, std::ffi::OsString, std::ffi::NulError,
-    std::net::Ipv4Addr, std::net::Ipv6Addr, std::net::IpAddr, std::net::SocketAddr
+    (),
+    bool,
+    char,
+    str,
+    String,
+    f32,
+    f64,
+    u8,
+    u16,
+    u32,
+    u64,
+    u128,
+    usize,
+    i8,
+    i16,
+    i32,
+    i64,
+    i128,
+    isize,
+    std::cmp::Ordering,
+    std::convert::Infallible,
+    std::time::Duration,
+    std::time::SystemTime,
+    std::ops::RangeFull,
+    std::fmt::Error,
+    std::num::ParseIntError,
+    std::num::ParseFloatError,
+    std::num::TryFromIntError,
+    std::num::FpCategory,
+    std::num::NonZeroU8,
+    std::num::NonZeroU16,
+    std::num::NonZeroU32,
+    std::num::NonZeroU64,
+    std::num::NonZeroUsize,
+    std::str::ParseBoolError,
+    std::str::Utf8Error,
+    std::string::FromUtf8Error,
+    std::char::ParseCharError,
+    std::array::TryFromSliceError,
+    std::io::ErrorKind,
+    std::path::Path,
+    std::path::PathBuf,
+    std::process::ExitCode,
+    std::ffi::CStr,
+    std::ffi::CString,
+    std::ffi::OsStr,
+    std::ffi::OsString,
+    std::ffi::NulError,
+    std::net::Ipv4Addr,
+    std::net::Ipv6Addr,
+    std::net::IpAddr,
+    std::net::SocketAddr
 );
 
 macro_rules! atomics {
@@ -63,7 +119,17 @@ macro_rules! atomics {
     )*};
 }
 
-atomics!(AtomicBool, AtomicU8, AtomicU16, AtomicU32, AtomicU64, AtomicUsize, AtomicI32, AtomicI64, AtomicIsize);
+atomics!(
+    AtomicBool,
+    AtomicU8,
+    AtomicU16,
+    AtomicU32,
+    AtomicU64,
+    AtomicUsize,
+    AtomicI32,
+    AtomicI64,
+    AtomicIsize
+);
 
 macro_rules! errors {
     ($($shown:ty),*) => {$(
@@ -94,8 +160,10 @@ through! {
     [T: Show + ?Sized] &T, T::HAS_CELLS, |value| (**value).show();
     [T: Show + ?Sized] &mut T, T::HAS_CELLS, |value| (**value).show();
     [T: Show + ?Sized] Box<T>, T::HAS_CELLS, |value| (**value).show();
-    [T: Show + ?Sized] Rc<T>, T::HAS_CELLS, |value| shared(&|| (**value).show(), T::HAS_CELLS, Rc::strong_count(value));
-    [T: Show + ?Sized] Arc<T>, T::HAS_CELLS, |value| shared(&|| (**value).show(), T::HAS_CELLS, Arc::strong_count(value));
+    [T: Show + ?Sized] Rc<T>, T::HAS_CELLS,
+        |value| shared(&|| (**value).show(), T::HAS_CELLS, Rc::strong_count(value));
+    [T: Show + ?Sized] Arc<T>, T::HAS_CELLS,
+        |value| shared(&|| (**value).show(), T::HAS_CELLS, Arc::strong_count(value));
     [T: Show + ToOwned + ?Sized] Cow<'_, T>, T::HAS_CELLS, |value| (**value).show();
     [T: Show + Copy] Cell<T>, true, |value| value.get().show();
     [T: Show + ?Sized] RefCell<T>, true, |value| match value.try_borrow() {
@@ -119,7 +187,8 @@ through! {
     [T: Show] std::num::Wrapping<T>, false, |value| wrapped("Wrapping(", &value.0);
     [T: Show] std::cmp::Reverse<T>, T::HAS_CELLS, |value| wrapped("Reverse(", &value.0);
     [T: Show] std::ops::Range<T>, false, |value| { value.start.show(); put(".."); value.end.show() };
-    [T: Show] std::ops::RangeInclusive<T>, false, |value| { value.start().show(); put("..="); value.end().show() };
+    [T: Show] std::ops::RangeInclusive<T>, false,
+        |value| { value.start().show(); put("..="); value.end().show() };
     [T: Show] std::ops::RangeFrom<T>, false, |value| { value.start.show(); put("..") };
     [T: Show] std::ops::RangeTo<T>, false, |value| { put(".."); value.end.show() };
     [T: Show] std::io::Cursor<T>, false, |value| (value.get_ref(), value.position()).show();

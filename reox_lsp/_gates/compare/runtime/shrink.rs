@@ -7,7 +7,7 @@ use crate::record::{Input, Manner};
 const BATCH: usize = 12;
 const MOST_ROUNDS: usize = 5;
 const MOST_TRIES_PER_CHOICE: usize = 40;
-const EFFORT: u64 = 60_000_000;
+pub const EFFORT: u64 = 60_000_000;
 
 struct Shrinker<'a> {
     pair: &'a mut Pair,
@@ -18,7 +18,8 @@ struct Shrinker<'a> {
 }
 
 pub fn shrunk(pair: &mut Pair, manner: Manner, model: &Runs) -> Vec<u64> {
-    let mut shrinker = Shrinker { limit: pair.spent + EFFORT, pair, manner, model, best: model.tape().to_vec() };
+    let mut shrinker =
+        Shrinker { limit: pair.spent + EFFORT, pair, manner, model, best: model.tape().to_vec() };
     let mut rounds = 0;
     while rounds < MOST_ROUNDS && shrinker.sweep() | shrinker.delete_runs() | shrinker.lower_choices() {
         rounds += 1;
@@ -27,15 +28,18 @@ pub fn shrunk(pair: &mut Pair, manner: Manner, model: &Runs) -> Vec<u64> {
 }
 
 impl Shrinker<'_> {
-    /// Treats all choices of one kind at once. A long input has to stay long, and two values may have to stay equal.
+    /// Treats all choices of one kind at once. An input may have to stay long, or two values equal.
     fn sweep(&mut self) -> bool {
-        let mut has_shrunk = self.adopt(&[self.mapped(&|choice| Some(if choice > 1 { 0 } else { choice }))]).is_some();
+        let mut has_shrunk =
+            self.adopt(&[self.mapped(&|choice| Some(if choice > 1 { 0 } else { choice }))]).is_some();
         let (mut at, mut seen) = (0, Vec::new());
         while at < self.best.len() && seen.len() < BATCH && self.pair.spent < self.limit {
             let value = self.best[at];
             if value != 0 && !seen.contains(&value) {
                 seen.push(value);
-                let with = |other: Option<u64>| self.mapped(&|choice| if choice == value { other } else { Some(choice) });
+                let with = |other: Option<u64>| {
+                    self.mapped(&|choice| if choice == value { other } else { Some(choice) })
+                };
                 has_shrunk |= self.adopt(&[with(None), with(Some(0)), with(Some(1))]).is_some();
             }
             at += 1;
@@ -79,13 +83,20 @@ impl Shrinker<'_> {
             let (size, sign) = if (value as i64) < 0 { (0 - value, !0) } else { (value, 1) };
             let mut candidates = Vec::new();
             let simple = [0, 1, 2, 3, 'a' as u64, size, 1f64.to_bits()];
-            let nearer = [size >> 16, size >> 4, size / 2, size - size / 4, size - size / 16, size - size / 256];
+            let nearer =
+                [size >> 16, size >> 4, size / 2, size - size / 4, size - size / 16, size - size / 256];
             for index in 0..=simple.len() + nearer.len() {
                 let lower = match index.checked_sub(simple.len()) {
                     None => simple[index],
                     Some(index) if index < nearer.len() => nearer[index] * sign,
                     // Step by step is hopeless for a large number, and for the bits of a float.
-                    Some(_) => if size < 1 << 12 { value - sign } else { value },
+                    Some(_) => {
+                        if size < 1 << 12 {
+                            value - sign
+                        } else {
+                            value
+                        }
+                    }
                 };
                 if weight(lower) < weight(value) {
                     candidates.push(self.with(at, at + 1, &[lower]));

@@ -1,8 +1,8 @@
 //! Values for type parameters and trait objects. They record how they are used, and some of them fail.
 
-use crate::choices::{self, choose, choose_or, random};
+use crate::choices::{choose, choose_or, random};
 use crate::make::error_kind;
-use crate::transcript::{self, entry, opaque, put, put_formatted, say, say_formatted, stream, DESCRIBES, SAID};
+use crate::transcript::{entry, opaque, put, put_formatted, say, say_formatted, stream, DESCRIBES, SAID};
 use crate::{Make, MakeBoxed, Show};
 use std::cmp::Ordering;
 use std::collections::VecDeque;
@@ -172,19 +172,20 @@ pub fn leak<'a, T>(value: T) -> &'a mut T {
     Box::leak(Box::new(value))
 }
 
-/// An iterator that records what is taken from it.
+/// An iterator that records what is taken from it. It may not know its length, unless it `IS_EXACT`.
 #[derive(Clone, Debug)]
-pub struct Items<T>(VecDeque<T>);
+pub struct Items<T, const IS_EXACT: bool = false>(VecDeque<T>, bool);
 
-impl<T: Make> Make for Items<T> {
+impl<T: Make, const IS_EXACT: bool> Make for Items<T, IS_EXACT> {
     fn make() -> Self {
         let items = Vec::make();
-        say(".into_iter()");
-        Items(items.into())
+        let is_exact = IS_EXACT || choose(2) == 0;
+        say(if is_exact { ".into_iter()" } else { ".into_iter().filter(|_| true)" });
+        Items(items.into(), is_exact)
     }
 }
 
-impl<T> Show for Items<T> {
+impl<T, const IS_EXACT: bool> Show for Items<T, IS_EXACT> {
     fn show(&self) {
         put_formatted(format_args!("an iterator with {} left", self.0.len()))
     }
@@ -198,7 +199,7 @@ fn taken<T: Show>(item: Option<T>) -> Option<T> {
     item
 }
 
-impl<T: Show> Iterator for Items<T> {
+impl<T: Show, const IS_EXACT: bool> Iterator for Items<T, IS_EXACT> {
     type Item = T;
 
     fn next(&mut self) -> Option<T> {
@@ -206,17 +207,17 @@ impl<T: Show> Iterator for Items<T> {
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.0.len(), Some(self.0.len()))
+        (if self.1 { self.0.len() } else { 0 }, Some(self.0.len()))
     }
 }
 
-impl<T: Show> DoubleEndedIterator for Items<T> {
+impl<T: Show, const IS_EXACT: bool> DoubleEndedIterator for Items<T, IS_EXACT> {
     fn next_back(&mut self) -> Option<T> {
         taken(self.0.pop_back())
     }
 }
 
-impl<T: Show> ExactSizeIterator for Items<T> {}
+impl<T: Show> ExactSizeIterator for Items<T, true> {}
 
 /// It takes `chunk` bytes at a time, and fails once it has no `room`, for good or just once.
 #[derive(Debug)]
@@ -234,7 +235,12 @@ fn limit(usual: usize) -> usize {
 
 impl Make for Writer {
     fn make() -> Writer {
-        let writer = Writer { room: limit(24), chunk: limit(3).max(1), recovers: choose(2) == 1, fails_to_flush: choose(4) == 3 };
+        let writer = Writer {
+            room: limit(24),
+            chunk: limit(3).max(1),
+            recovers: choose(2) == 1,
+            fails_to_flush: choose(4) == 3,
+        };
         match writer.room {
             usize::MAX => say("Vec::new()"),
             room => say_formatted(format_args!("&mut [0u8; {}][..]", room)),
@@ -266,7 +272,11 @@ impl io::Write for Writer {
 
     fn flush(&mut self) -> io::Result<()> {
         callback("flush()");
-        if self.fails_to_flush { Err(io::ErrorKind::Other.into()) } else { Ok(()) }
+        if self.fails_to_flush {
+            Err(io::ErrorKind::Other.into())
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -362,7 +372,8 @@ macro_rules! objects {
             #[inline]
             fn show(&self) {
                 let $value = self;
-                if is_stand_in(self) { unsafe { (*(self as *const Self as *const $stand_in)).show() } } else { $shown }
+                let ours = self as *const Self as *const $stand_in;
+                if is_stand_in(self) { unsafe { (*ours).show() } } else { $shown }
             }
         }
     )*};
@@ -378,7 +389,10 @@ objects! {
 }
 
 /// The formats with which a `fmt` method is tried.
-pub fn formatted(write: &mut dyn FnMut(&mut fmt::Formatter) -> fmt::Result, style: usize) -> Result<String, fmt::Error> {
+pub fn formatted(
+    write: &mut dyn FnMut(&mut fmt::Formatter) -> fmt::Result,
+    style: usize,
+) -> Result<String, fmt::Error> {
     struct Adapter<'a>(std::cell::RefCell<&'a mut dyn FnMut(&mut fmt::Formatter) -> fmt::Result>);
     impl fmt::Display for Adapter<'_> {
         fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -411,7 +425,9 @@ pub fn block_on<F: std::future::Future>(future: F) -> F::Output {
     }
     let (mut future, waker) = (Box::pin(future), std::sync::Arc::new(Idle).into());
     for _ in 0..MOST_POLLS {
-        if let std::task::Poll::Ready(value) = future.as_mut().poll(&mut std::task::Context::from_waker(&waker)) {
+        if let std::task::Poll::Ready(value) =
+            future.as_mut().poll(&mut std::task::Context::from_waker(&waker))
+        {
             return value;
         }
     }

@@ -1,7 +1,7 @@
 //! All that a run was seen to do: entries that each start with a separator and a letter.
 //!
 //! c a call, t its types, r its result, a an argument or static afterwards, k a callback or a drop,
-//! w bytes written, i bytes read, o output, e error output, p a panic, x how the process ended.
+//! w bytes written, o output, e error output, p a panic, x how the process ended.
 
 use crate::record::{progress, Buffer, MOST_TEXT};
 use std::fmt::{Arguments, Write};
@@ -14,6 +14,8 @@ pub static mut DESCRIBES: bool = false;
 pub static mut IS_HIDDEN: bool = false;
 /// Whether it matters that a value cannot be shown.
 pub static mut MUST_SEE: bool = false;
+/// The same, for a value that can change behind a shared reference.
+pub static mut MUST_SEE_CELLS: bool = false;
 /// The Rust text of the values being made, when `DESCRIBES`.
 pub static mut SAID: String = String::new();
 pub static mut OUTPUTS: Vec<(u8, File)> = Vec::new();
@@ -22,6 +24,7 @@ static mut LAST_LETTER: u8 = 0;
 pub fn begin(describes: bool) {
     unsafe {
         (DESCRIBES, IS_HIDDEN, MUST_SEE, LAST_LETTER) = (describes, false, false, 0);
+        MUST_SEE_CELLS = false;
         SAID.clear();
     }
 }
@@ -79,7 +82,11 @@ pub fn put_formatted(text: Arguments) {
 }
 
 pub fn current() -> &'static mut Buffer<u8, MOST_TEXT> {
-    if unsafe { IS_HIDDEN } { &mut progress().hidden } else { &mut progress().text }
+    if unsafe { IS_HIDDEN } {
+        &mut progress().hidden
+    } else {
+        &mut progress().text
+    }
 }
 
 pub fn put_bytes(bytes: &[u8]) {
@@ -87,7 +94,9 @@ pub fn put_bytes(bytes: &[u8]) {
     if buffer.len + bytes.len() > MOST_TEXT {
         return crate::worker::overflow();
     }
-    unsafe { std::ptr::copy_nonoverlapping(bytes.as_ptr(), &mut buffer.items[buffer.len % MOST_TEXT], bytes.len()) };
+    unsafe {
+        std::ptr::copy_nonoverlapping(bytes.as_ptr(), &mut buffer.items[buffer.len % MOST_TEXT], bytes.len())
+    };
     buffer.len += bytes.len();
 }
 
@@ -105,7 +114,9 @@ pub fn say_formatted(text: Arguments) {
 
 pub fn opaque(type_name: &str) {
     put("_");
-    if unsafe { MUST_SEE } {
+    let has_cells =
+        || ["Cell", "Mutex", "RwLock", "*mut", "NonNull"].iter().any(|word| type_name.contains(word));
+    if unsafe { MUST_SEE || (MUST_SEE_CELLS && has_cells()) } {
         progress().summary.is_opaque = true;
         note(type_name);
     }

@@ -1,7 +1,7 @@
 //! Runs batches of inputs in forked processes, so that a crash, an exit or a hang costs one input.
 
 use crate::record::{progress, read_batch, Ending, Input, Manner, Progress, Record, PROGRESS};
-use crate::{choices, coverage, parts, plan::plan, system, transcript};
+use crate::{choices, coverage, parts, plan::plan, sequences, system, transcript};
 use std::fs::{File, OpenOptions};
 use std::io::{BufReader, Seek, Write};
 use std::os::fd::{AsRawFd, FromRawFd};
@@ -71,7 +71,9 @@ fn capture(stream: i32, letter: u8) -> File {
 
 fn run_in_fork(manner: Manner, inputs: &[Input], replies: &mut File) -> ! {
     let run = progress();
-    unsafe { (IS_FORK, system::HASH_SALT) = (true, manner.salt + run.next_input as u64 * (manner.salt != 0) as u64) };
+    unsafe {
+        (IS_FORK, system::HASH_SALT) = (true, manner.salt + run.next_input as u64 * (manner.salt != 0) as u64)
+    };
     system::start_ticking(coverage::watch_for_deadlock);
     while run.next_input < inputs.len() {
         run.summary = unsafe { std::mem::zeroed() };
@@ -81,7 +83,7 @@ fn run_in_fork(manner: Manner, inputs: &[Input], replies: &mut File) -> ! {
         choices::begin(&inputs[run.next_input]);
         transcript::begin(manner.describes);
         coverage::begin(manner.fuel);
-        let has_unwound = std::panic::catch_unwind(parts::drive).is_err();
+        let has_unwound = std::panic::catch_unwind(sequences::drive).is_err();
         coverage::end();
         unsafe { transcript::IS_HIDDEN = false };
         transcript::collect_output();
