@@ -20,6 +20,7 @@ USERS_DIFFER = "the code that uses it is not shown to be the same"
 _DIFFERS = "it compiles to different code"
 _NOT_COMPILED = "the changed code is not compiled in this configuration"
 _MOST_ROUNDS = 7
+_MOST_FRUITLESS_ROUNDS = 3
 _MOST_BISECTIONS = 6
 
 
@@ -53,13 +54,14 @@ class Search:
             if separable or len(changes) == len(piece.changes):
                 states[piece] = _Progress([], deque([changes]), separable)
             self._note(changes, "it could not be told apart from other changes to the same item")
-        for _ in range(_MOST_ROUNDS):
+        last_gain = 0
+        for number in range(1, _MOST_ROUNDS + 1):
             in_play = [piece for piece, state in states.items() if state.groups or state.accepted]
             for helper in unsupported(self._users, in_play):
                 self._note(helper.changes, USERS_DIFFER)
                 del states[helper]
             trying = {piece: state for piece, state in states.items() if state.groups}
-            if not trying:
+            if not trying or number - last_gain > _MOST_FRUITLESS_ROUNDS:
                 break
             chosen = {
                 piece: [*state.accepted, *(state.groups[0] if state.groups else [])]
@@ -70,6 +72,8 @@ class Search:
             except BuildError as error:
                 self._after_failed_build(error, states)
             else:
+                if any(piece.place not in comparison.unlike for piece in trying):
+                    last_gain = number
                 for piece, state in trying.items():
                     self._advance(piece, state, comparison)
         return {piece: state.accepted for piece, state in states.items() if state.accepted}
