@@ -7,7 +7,7 @@ another crate, or a macro, may supply where it is written.
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property, lru_cache
 from hashlib import sha256
 
@@ -25,6 +25,10 @@ _MAX_STEPS = 16
 class CrateFacts:
     dialect: Dialect
     declarations: frozenset[Declaration] = frozenset()
+
+    def __getstate__(self) -> dict[str, object]:
+        """Without the caches: a thread pickles these for a worker while scans go on filling them."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @property
     def no_std(self) -> bool:

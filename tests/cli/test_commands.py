@@ -25,6 +25,12 @@ def test_scan_lists_findings_outside_tests_and_runs_no_program(bench):
     assert (reply.code, bench.reox("scan", "--check").code) == (0, 1)
 
 
+def test_a_large_file_is_scanned_in_a_worker_that_imports_nothing_from_the_workspace(bench):
+    trap = "raise SystemExit('imported from the workspace')"
+    bench.crate(LOOP * 1000, {"src/small.rs": LOOP, "multiprocessing.py": trap, "pickle.py": trap})
+    assert len(bench.reox("scan", "--format", "json").json["findings"]) == 1001
+
+
 def test_a_locale_without_a_name_s_characters_gets_escapes(bench):
     bench.crate("", {"src/café.rs": LOOP})
     assert bench.reox("scan", env={"PYTHONIOENCODING": "ascii"}).out.startswith(r"src/caf\xe9.rs:2")
