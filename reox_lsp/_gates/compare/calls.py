@@ -108,6 +108,9 @@ def making(given: str, name: str) -> str:
         return f"{RUNTIME}closure!({quoted(name)}, [{listed}], {callable_parts[1]})"
     if _NEEDS_WRAPPING.search(given):
         arguments, reference = type_text.arguments(inner.removeprefix("dyn ")), _REFERENCE.match(given)
+        if (type_text.head(given) == "Vec" and arguments) or (given.startswith("[") and ";" not in given):
+            item = arguments[0] if arguments else given[1:-1]
+            return f"{RUNTIME}wrapped!(listed {item}, {making(item, name)})"
         if inner.startswith("dyn ") and arguments:
             return f"{RUNTIME}make!({RUNTIME}Items<{arguments[0].partition('=')[2]}>)"
         form = "reference" if reference else {"Box": "boxed", "Option": "optional"}.get(type_text.head(given))

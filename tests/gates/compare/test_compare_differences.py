@@ -92,6 +92,8 @@ async def test_all_that_a_call_does_is_observed(bench):
     pub fn bump(cell: &Cell<bool>) { «cell: cell.set(true) ⇒ cell.set(!cell.get())» }
     pub fn share(it: &Rc<RefCell<bool>>) -> Rc<RefCell<bool>> { «shared: Rc::clone(it) ⇒ Rc::new((**it).clone())» }
     pub fn either(pair: &mut (bool, bool)) -> &mut bool { «place: &mut pair.0 ⇒ if pair.0 == pair.1 { &mut pair.1 } else { &mut pair.0 }» }
+    pub fn edit(mut flag: bool, change: impl Fn(&mut bool)) -> bool { change(&mut «lent: flag ⇒ flag.clone()»); flag }
+    pub fn first(steps: &[fn() -> bool]) -> bool { steps.«listed: first() ⇒ last()».is_some_and(|step| step()) }
     pub fn warn() { «stream: eprintln!("low") ⇒ println!("low")» }
     pub fn send(out: &mut dyn Write) -> io::Result<()> { «short: out.write_all(b"ok") ⇒ out.write(b"ok").map(drop)» }
     pub fn head(mut from: impl Read) -> bool { let mut two = [0; 2]; «read: from.read_exact(&mut two).is_ok() ⇒ from.read(&mut two).is_ok_and(|n| n == 2)» }
@@ -120,6 +122,8 @@ async def test_all_that_a_call_does_is_observed(bench):
         rf"sum\(\d+, \d+\) panicked, now returns \d+{re.escape(unchecked)}", said.pop("release")
     )
     assert " left `pair` as " in said.pop("place")
+    assert re.fullmatch(r"edit\(\w+, change\) returned \w+, now returns \w+", said.pop("lent"))
+    assert said.pop("listed").startswith("first(&mut vec![steps, steps2]) called steps() ")
     assert said.pop("closure").startswith("adder(1) returned [")
     assert said.pop("short").startswith("send(&mut ")
     assert said.pop("read").startswith("head(&[1, 1][..] /* that gives 1 at a time */) returned true")

@@ -25,7 +25,7 @@ mod worker;
 
 pub use call::*;
 pub use coverage::probe;
-pub use make::{Make, MakeBoxed};
+pub use make::{many, Make, MakeBoxed};
 pub use parts::*;
 pub use pick::*;
 pub use sequences::*;

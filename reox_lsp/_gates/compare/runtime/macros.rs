@@ -233,6 +233,7 @@ macro_rules! answer {
         let mut __reox_separator = "";
         $($crate::put(__reox_separator); $crate::show!(&$argument); __reox_separator = ", ";)*
         $crate::put(")");
+        $($crate::pick(&$argument).use_up($argument);)*
         $crate::answer(|| $crate::make!($result))
     }};
 }
@@ -264,6 +265,9 @@ macro_rules! wrapped {
         $crate::say(")");
         __reox_made
     }};
+    (listed $item:ty, $made:expr) => {
+        $crate::many::<$item>(|| $made)
+    };
     (optional $whole:ty, $made:expr) => {{
         let __reox_made: $whole =
             if $crate::is_some() { $crate::Option::Some($made) } else { $crate::Option::None };

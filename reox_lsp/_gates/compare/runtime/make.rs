@@ -35,6 +35,13 @@ pub trait MakeBoxed: Show {
     fn make_boxed() -> Box<Self>;
 }
 
+pub fn many<T>(make: fn() -> T) -> Vec<T> {
+    let mut items = Vec::new();
+    say("vec!");
+    repeat(&mut || items.push(make()));
+    items
+}
+
 fn repeat(make_one: &mut dyn FnMut()) {
     let (mut count, length) = (0, choices::length());
     say("[");
@@ -233,6 +240,10 @@ made! {
         }
         items
     };
+    ['a] std::str::Chars<'a>, false, within("", <&str>::make, ".chars()").chars();
+    ['a, T: Make] std::slice::Iter<'a, T>, false, within("(", <&[T]>::make, ").iter()").iter();
+    [I: Make + Iterator<Item = T> + Clone, T: Show + Clone] std::iter::Peekable<I>, false,
+        within("", I::make, ".peekable()").peekable();
     [T: Make] LinkedList<T>, false, within("LinkedList::from(", T::make_many, ")").into_iter().collect();
     [T: Make + Ord] BinaryHeap<T>, false, within("BinaryHeap::from(", T::make_many, ")").into();
     [T: Make + Ord] BTreeSet<T>, false, {

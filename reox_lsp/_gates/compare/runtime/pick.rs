@@ -8,6 +8,7 @@ use std::any::type_name;
 use std::fmt::Debug;
 use std::marker::PhantomData;
 
+const MOST_OVERWRITTEN: usize = 32;
 const MOST_ITEMS: usize = 600;
 
 pub struct Pick<T: ?Sized, const LEVEL: u8>(PhantomData<T>);
@@ -44,11 +45,12 @@ impl<T> Pick<T, 1> {
     pub fn make(&self) -> T {
         crate::give_up(type_name::<T>())
     }
+
+    pub fn use_up(&self, _: T) {}
 }
 
-/// Two equal values can be in different places, so a returned `&mut` is written through.
+/// Two equal values can be in different places, so a `&mut` that the code hands out is written through.
 fn overwrite<T: Make>(place: &mut T) {
-    place.show();
     let said = unsafe { SAID.len() };
     if T::IS_PLAIN {
         *place = T::make();
@@ -61,7 +63,18 @@ fn overwrite<T: Make>(place: &mut T) {
 impl<'a, T: Make> Pick<&'a mut T, 0> {
     pub fn consume(&self, value: &'a mut T) {
         put("&mut ");
+        value.show();
         overwrite(value)
+    }
+
+    pub fn use_up(&self, value: &'a mut T) {
+        overwrite(value)
+    }
+}
+
+impl<'a, T: Make> Pick<&'a mut [T], 0> {
+    pub fn use_up(&self, values: &'a mut [T]) {
+        values.iter_mut().take(MOST_OVERWRITTEN).for_each(overwrite)
     }
 }
 
@@ -69,6 +82,7 @@ impl<'a, T: Make> Pick<Option<&'a mut T>, 0> {
     pub fn consume(&self, value: Option<&'a mut T>) {
         let Some(value) = value else { return put("None") };
         put("Some(&mut ");
+        value.show();
         overwrite(value);
         put(")")
     }

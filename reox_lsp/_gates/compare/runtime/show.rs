@@ -213,6 +213,10 @@ through! {
     [T: Show, const N: usize] [T; N], T::HAS_CELLS, |value| <[T]>::show(value);
     [T: Show] Vec<T>, T::HAS_CELLS, |value| <[T]>::show(value);
     [T: Show] VecDeque<T>, T::HAS_CELLS, |value| listed(value.iter(), false);
+    [] std::str::Chars<'_>, false, |value| value.as_str().show();
+    [T: Show] std::slice::Iter<'_, T>, T::HAS_CELLS, |value| value.as_slice().show();
+    [I: Show + Iterator<Item = T> + Clone, T: Show + Clone] std::iter::Peekable<I>, false,
+        |value| listed(value.clone(), false);
     [T: Show] LinkedList<T>, T::HAS_CELLS, |value| listed(value.iter(), false);
     [T: Show] BTreeSet<T>, T::HAS_CELLS, |value| listed(value.iter(), false);
     [T: Show] BinaryHeap<T>, T::HAS_CELLS, |value| listed(value.iter(), true);
