@@ -96,7 +96,8 @@ class TestGate:
             return unknown(f"{named(checks)} failed before and passes now, so something has changed")
         if tested.cut_short is not None:
             return failed(f"the tests {tested.cut_short.summary}", tested.log[-2000:])
-        broken = sorted(check for check in lost if check.name and check in output)
+        broken = [check for check in sorted(lost) if check.name and check in output]
+        broken.sort(key=lambda check: check.is_doctest)
         if broken:
             panic = _PANIC.search(output[broken[0]])
             why = ": " + " ".join(panic[1].partition("\nnote:")[0].split())[:160] if panic else ""

@@ -88,10 +88,11 @@ async def take_baseline(project: Project, snapshot: Snapshot) -> Baseline:
 
 
 def named(checks: frozenset[Check]) -> str:
-    """The first few, tests before whole programs."""
+    """The first few: tests, then doctests, or else whole programs."""
     telling = (
         sorted(check for check in checks if check.name) or sorted(checks - {TEST_COMMAND}) or [TEST_COMMAND]
     )
+    telling.sort(key=lambda check: check.is_doctest)
     return ", ".join(map(str, telling[:3])) + (f" and {len(telling) - 3} more" if len(telling) > 3 else "")
 
 
