@@ -96,9 +96,13 @@ async def _gates(session: Session) -> AsyncIterator[Diagnosis]:
         yield Diagnosis("run", Health.OK, f"the program {what}")
     if not (passing or is_opaque or session.observer.has_run_check):
         mend = "Add tests, or a [run] check to reox.toml (`reox init` writes one)."
-        yield Diagnosis("reach", Health.WARNING, f"no test or run check can show that a rewrite ran. {mend}")
+        yield Diagnosis(
+            "reach",
+            Health.WARNING,
+            f"with no test or run check, only identical or compared code can be verified. {mend}",
+        )
     elif trouble := await session.observer.self_check(session.base):
-        yield Diagnosis("reach", Health.WARNING, f"rewrites will stay unverified: {trouble}")
+        yield Diagnosis("reach", Health.WARNING, f"the checks can give no evidence: {trouble}")
     else:
         yield Diagnosis("reach", Health.OK, "probes show which code the checks run")
 

@@ -9,7 +9,6 @@ from reox_lsp._domain.edits import Span
 from reox_lsp._syntax.source import Source
 
 COMMENTS = frozenset({"line_comment", "block_comment"})
-_ITEM_LISTS = frozenset({"source_file", "declaration_list"})
 _ATOMS = COMMENTS | {"string_literal", "raw_string_literal", "char_literal"}
 
 
@@ -107,17 +106,6 @@ def macro_name(source: Source, node: Node) -> str | None:
         return source.of(path).rpartition("::")[2].strip().removeprefix("r#") if path else None
     function = node.child_by_field_name("function") if node.type == "call_expression" else None
     return "try" if function and source.text[function.end_byte - 1] == ord("!") else None
-
-
-def item_at(source: Source, span: Span) -> Node | None:
-    """The function, or other item of a module, trait or impl, that holds all of `span`."""
-    found = None
-    for node in ancestors(source.node_at(span)):
-        if node.type == "function_item" or (
-            found is None and node.parent and node.parent.type in _ITEM_LISTS
-        ):
-            found = node
-    return found
 
 
 def name_of(source: Source, item: Node) -> str | None:

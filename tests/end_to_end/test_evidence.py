@@ -61,7 +61,10 @@ def test_each_function_has_its_own_evidence_and_the_change_that_of_the_weakest(b
 def test_a_change_that_fails_a_test_gets_its_counterexample_too(bench):
     bench.crate(LIB + "    #[test]\n    fn halves() { assert_eq!(same(9), 4); }\n")
     result = bench.verify(("x / 2", "x / 3"), COMPARED, flags=())
-    assert (result["gate"], functions(result)) == ("test", {"same": ("rejected", None), "count": ("unverified", "compared")})
+    assert (result["gate"], functions(result)) == (
+        "test",
+        {"same": ("rejected", None), "count": ("unverified", "compared")},
+    )
     assert "same(2) returned 1, now returns 0" in result["functions"][0]["reason"]
 
 
@@ -77,7 +80,9 @@ def test_running_does_not_vouch_for_a_new_reference_from_a_pointer(bench):
         fn sizes() { assert_eq!(unsafe { size(&vec![7]) }, 2); }
     """
     bench.crate(lib)
-    result = bench.verify(("std::mem::ManuallyDrop::new(p.read()).len()", "(&*p).iter().filter(|b| **b > 0).count()"))
+    result = bench.verify(
+        ("std::mem::ManuallyDrop::new(p.read()).len()", "(&*p).iter().filter(|b| **b > 0).count()")
+    )
     assert (result["verdict"], "reference" in result["reason"]) == ("unverified", True)
 
 
@@ -117,7 +122,9 @@ def test_since_takes_added_tests_and_items_but_not_a_changed_manifest(bench):
     bench.commit()
     added = "\npub fn triple(x: u8) -> u8 {\n    x * 3\n}\n"
     test = "#[test]\nfn triples() {\n    assert_eq!(sample::triple(2), 6);\n}\n"
-    bench.write({"src/lib.rs": bench.read().replace(*IDENTICAL) + added, "tests/new.rs": test, "README.md": "Words."})
+    bench.write(
+        {"src/lib.rs": bench.read().replace(*IDENTICAL) + added, "tests/new.rs": test, "README.md": "Words."}
+    )
     reply = bench.reox("verify", "--since", "HEAD")
     assert reply.code == 0, reply.out
     assert "verified   identical src/lib.rs:1  same" in reply.out

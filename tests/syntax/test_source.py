@@ -1,7 +1,8 @@
 import pytest
 
 from reox_lsp._domain.edits import Span
-from reox_lsp._syntax.nodes import code_text, descendants, item_at, macro_name, name_of
+from reox_lsp._syntax.items import items_of
+from reox_lsp._syntax.nodes import code_text, descendants, macro_name
 from reox_lsp._syntax.source import Source
 from reox_lsp._syntax.testing import spans_of_tests
 
@@ -47,7 +48,7 @@ def test_the_item_at_a_place_is_its_outermost_function():
     text = b"impl S { fn outer() { fn inner() { here } } }"
     source = Source(text)
     offset = text.index(b"here")
-    assert name_of(source, item_at(source, Span(offset, offset + 4))) == "outer"
+    assert items_of(source).at(Span(offset, offset + 4)).key == "S::outer"
 
 
 @pytest.mark.parametrize(

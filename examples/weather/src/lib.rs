@@ -47,7 +47,7 @@ pub fn has_moved(before: f64, after: f64) -> bool {
     before < after || before > after
 }
 
-/// Whether any gust was a gale. No test calls this, so nothing shows that a rewrite of it is right.
+/// Whether any gust was a gale. No test calls this, so reox has to find its own evidence.
 pub fn had_gale(gusts: &[u32]) -> bool {
     for gust in gusts {
         if *gust >= 62 {
