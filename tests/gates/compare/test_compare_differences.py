@@ -52,6 +52,7 @@ async def test_values_of_every_kind_are_tried(bench):
         Some(frame[«framed: 14 ⇒ 15»])
     }
     pub fn many(items: impl Iterator<Item = bool>) -> usize { «hint: items.size_hint().0 ⇒ items.size_hint().1.unwrap()» }
+    pub fn digits(n: u32, radix: u8) -> u32 { if n == 0 || radix < 3 { return 0 } «exact: n.ilog(radix.into()) ⇒ f64::from(n).log(radix.into()) as u32» }
     pub const fn half(n: i8) -> i8 { «constant: n / 2 ⇒ n >> 1» }
     pub const LIMIT: u32 = «value: 60 * 60 ⇒ 360»;
     """
@@ -62,6 +63,7 @@ async def test_values_of_every_kind_are_tried(bench):
     assert said.pop("tie").startswith("best(&[Keyed { key: 0, tag: 1 }, Keyed { key: 0, tag: 2 }]) returned")
     assert said.pop("framed").startswith("body(&[")
     assert said.pop("long").endswith("]) returned 256, now returns 0")
+    assert said.pop("exact").startswith("digits(")
     assert said.pop("deque").startswith("front(&VecDeque::from([")
     assert said == {
         "empty": "longest_run(&[]) returned 0, now returns 1",

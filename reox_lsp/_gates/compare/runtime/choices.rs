@@ -8,6 +8,9 @@ use crate::record::{progress, Input, MOST_CHOICES};
 /// characters are moved up by this much.
 pub const NUL: u64 = 0x11_0000;
 const LARGE: u64 = 4096;
+/// The moods in which the numbers of an input have a base in common.
+const POWERS: usize = 8;
+const MULTIPLES: usize = 9;
 const CHARACTERS: &[char] = &[
     'a',
     'b',
@@ -134,6 +137,7 @@ struct Choices {
     is_random: bool,
     random: Random,
     number_mood: usize,
+    base: u64,
     text_mood: usize,
     usual_length: usize,
     may_be_long: bool,
@@ -160,7 +164,8 @@ pub fn begin(input: &Input) {
         given: unsafe { &*(&input.tape[..] as *const [u64]) },
         position: 0,
         is_random: input.seed != 0,
-        number_mood: random.below(8),
+        number_mood: random.below(10),
+        base: if random.one_in(3) { 10 } else { 2 + random.below(15) as u64 },
         text_mood: random.below(8),
         usual_length: [2, 3, 4, 4, 6, 6, 10, 22][random.below(8)],
         may_be_long: random.one_in(24),
@@ -263,6 +268,7 @@ fn fresh_integer(bits: u32, is_signed: bool) -> u64 {
         1 => 1,
         2 | 3 => random.below(6),
         4 => 4 + random.below(10),
+        POWERS | MULTIPLES => return related_integer(most, is_signed),
         _ => random.below(14),
     };
     let value = match kind {
@@ -311,6 +317,31 @@ fn fresh_integer(bits: u32, is_signed: bool) -> u64 {
     }
 }
 
+/// Rounding goes wrong where a logarithm, a root or a quotient is exact, which unrelated numbers never are.
+fn related_integer(most: u64, is_signed: bool) -> u64 {
+    let choices = choices();
+    let (random, base) = (&mut choices.random, choices.base);
+    let mut value = base;
+    if choices.number_mood == POWERS {
+        for _ in 0..if random.one_in(3) { 0 } else { random.below(most.ilog(base) as usize) } {
+            value *= base;
+        }
+    } else if !random.one_in(3) {
+        let factor = match random.below(3) {
+            0 => random.among(&choices.numbers),
+            1 => random.below(100) as u64,
+            _ => random.next() >> random.below(64) & most / base,
+        };
+        value = factor * if random.one_in(4) { factor } else { base };
+    }
+    value = if random.one_in(4) { random.near(value) } else { value };
+    if is_signed && random.one_in(4) {
+        0 - value
+    } else {
+        value
+    }
+}
+
 pub fn float() -> f64 {
     let bits = match given() {
         Some(choice) => choice,
@@ -331,6 +362,10 @@ pub fn float() -> f64 {
 fn fresh_float() -> f64 {
     let choices = choices();
     let random = &mut choices.random;
+    if choices.number_mood >= POWERS {
+        let whole = related_integer(1 << 40, true) as i64 as f64;
+        return whole / [1.0, 1.0, 10.0, choices.base as f64][random.below(4)];
+    }
     match if choices.number_mood < 2 { random.below(2) } else { random.below(10) } {
         0 => random.below(7) as f64 - 2.0,
         1 => (random.below(2001) as f64 - 500.0) / [2.0, 10.0, 100.0, 1000.0][random.below(4)],
