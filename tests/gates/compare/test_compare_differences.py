@@ -104,6 +104,7 @@ async def test_all_that_a_call_does_is_observed(bench):
     pub fn pulse(pin: &mut dyn Pin) { «object: pin.set(true); pin.set(false) ⇒ pin.set(false)» }
     pub fn quit(now: bool) { if now { std::process::exit(«exit: 2 ⇒ 1») } }
     pub fn spin(mut n: u8) { while «hang: n > 1 ⇒ n != 1» { n /= 2 } }
+    pub fn depth(n: u64, deep: bool) -> u64 { if deep { depth(n, «recursion: false ⇒ deep») } else { n } }
     pub fn twice(lock: &Mutex<bool>) -> bool {
         let first = «deadlock: *lock.lock().unwrap(); let first = &first ⇒ lock.lock().unwrap()»;
         let second = *lock.lock().unwrap();
@@ -126,6 +127,7 @@ async def test_all_that_a_call_does_is_observed(bench):
     assert " left `pair` as " in said.pop("place")
     assert re.fullmatch(r"edit\(\w+, change\) returned \w+, now returns \w+", said.pop("lent"))
     assert said.pop("listed").startswith("first(&mut vec![steps, steps2]) called steps() ")
+    assert said.pop("recursion").startswith("depth(0, true) returned 0, now crashes with signal")
     assert said.pop("closure").startswith("adder(1) returned [")
     assert said.pop("short").startswith("send(&mut ")
     assert said.pop("read").startswith("head(&[1, 1][..] /* that gives 1 at a time */) returned true")

@@ -288,7 +288,8 @@ impl Search {
         }
         let mut again = self.pair.run_one(PATIENT, runs.tape());
         let (mut manner, mut is_simplest) = (PATIENT, false);
-        if again.relation() == Relation::Lopsided && inquiries <= 3 {
+        let has_crashed = again.endings().0 == Ending::Crashed || again.endings().1 == Ending::Crashed;
+        if (again.relation() == Relation::Lopsided || has_crashed) && inquiries <= 3 {
             let spent = self.pair.spent;
             let simplest = shrunk(&mut self.pair, USUAL, runs);
             is_simplest = self.pair.spent < spent + crate::shrink::EFFORT;
