@@ -130,15 +130,22 @@ async def start_session(
 ) -> Session:
     """An unsaved buffer that does not build gives way to its saved text, unless it is `needed`."""
     listener(Progress("building and testing the untouched code"))
-    while True:
-        try:
-            baseline = await cached_baseline(project, snapshot, subject.cache)
-            break
-        except BrokenBaselineError as error:
-            fallback = with_saved_texts(subject, snapshot, error.paths, needed, listener)
-            if fallback is None:
-                raise
-            snapshot = fallback
+    # The compare gate's runtime builds on another core meanwhile, and is kept in the shadow.
+    warming = asyncio.create_task(CompareWitness(project).warm_up())
+    try:
+        while True:
+            try:
+                baseline = await cached_baseline(project, snapshot, subject.cache)
+                break
+            except BrokenBaselineError as error:
+                fallback = with_saved_texts(subject, snapshot, error.paths, needed, listener)
+                if fallback is None:
+                    raise
+                snapshot = fallback
+        await warming
+    finally:
+        warming.cancel()
+        await asyncio.gather(warming, return_exceptions=True)
     for text in baseline.notices:
         listener(Notice(text))
     return Session(project, snapshot, baseline, listener)

@@ -8,14 +8,15 @@ from functools import cache
 from itertools import product
 from pathlib import Path
 
+from tree_sitter import Node
+
 from reox_lsp._domain.edits import Span, hull
 from reox_lsp._domain.gate import Change
 from reox_lsp._domain.trial import Trial
-from reox_lsp._gates.reach.sites import configured_statements
 from reox_lsp._semantics.cfg import Predicate, feature_of
 from reox_lsp._semantics.cfg_dependence import CfgDependence, enclosing_predicates
 from reox_lsp._syntax.items import Item, items_of
-from reox_lsp._syntax.nodes import name_of
+from reox_lsp._syntax.nodes import COMMENTS, descendants, name_of, span_of
 from reox_lsp._syntax.source import Source, parse
 from reox_lsp._workspace import manifests
 from reox_lsp._workspace.configuration import USUAL, Configuration, Features
@@ -126,7 +127,7 @@ class Configurations:
             if item is None or b"cfg" not in item.span.of(source.text) or not spans:
                 sides.append(tuple(spans))
                 continue
-            every = sorted({*spans, *configured_statements(source, hull(spans))})
+            every = sorted({*spans, *_configured_statements(source, hull(spans))})
             sides.append(tuple(span for span in every if _may_be_compiled(source, span, values)))
         if sides == [change.old, change.new]:
             return change
@@ -164,6 +165,19 @@ class Configurations:
 
 def _assignments(atoms: Sequence[str]) -> Iterator[dict[str, bool]]:
     return (dict(zip(atoms, values, strict=True)) for values in product((False, True), repeat=len(atoms)))
+
+
+def _configured_statements(source: Source, span: Span) -> Iterator[Span]:
+    """The statements and arms with a `#[cfg]` in `span`. A rewrite around them changes where they stand."""
+    for match in re.finditer(rb"#\s*\[\s*cfg", span.of(source.text)):
+        start = span.start + match.start()
+        attribute = source.node_at(Span(start, start + 1)).parent
+        if attribute is not None and attribute.type == "attribute_item":
+            target: Node | None = attribute
+            while target is not None and (target.type == "attribute_item" or target.type in COMMENTS):
+                target = target.next_sibling
+            if target is not None:
+                yield span_of(next(node for node in descendants(target) if not node.child_count))
 
 
 def _may_be_compiled(source: Source, span: Span, values: Values) -> bool:

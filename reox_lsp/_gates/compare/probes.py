@@ -7,10 +7,10 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
-from reox_lsp._domain.edits import Edit, Span, hull
+from reox_lsp._domain.edits import Edit, Span
 from reox_lsp._gates.compare.outline import Declaration, Kind, Outline
 from reox_lsp._gates.compare.type_text import RUNTIME
-from reox_lsp._gates.reach.sites import Form, Site, configured_statements, sites_for
+from reox_lsp._gates.reach.sites import Form, Site, sites_for
 from reox_lsp._syntax.nodes import COMMENTS, ancestors, code_children, code_tokens, enclosing, span_of
 from reox_lsp._syntax.source import Source
 
@@ -47,7 +47,6 @@ def probes_for(function: Declaration, spans: Iterable[Span], outline: Outline, *
     if any(_is_in_declaration(source, span) for span in tokens):
         every = (span for span in body_tokens(function) if not _is_inert(source, span))
         tokens = [span for span in every if not _is_in_declaration(source, span)]
-    tokens += configured_statements(source, hull(tokens)) if tokens else ()
     name = function.node.child_by_field_name("name")
     found = set()
     for span in [span_of(name or function.node), *tokens]:

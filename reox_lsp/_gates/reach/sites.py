@@ -1,7 +1,7 @@
 """Where a probe has to fire to show that a token ran."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -76,19 +76,6 @@ def sites_for(source: Source, span: Span, is_standard_macro: Callable[[str], boo
         if any(mark.startswith("cfg") for mark in attributes(source, step)):
             raise UnobservableError("depends on a `cfg`")
     raise UnobservableError("is outside any function's body")
-
-
-def configured_statements(source: Source, span: Span) -> Iterator[Span]:
-    """The statements and arms with a `#[cfg]` in `span`. A rewrite around them changes where they stand."""
-    for match in re.finditer(rb"#\s*\[\s*cfg", span.of(source.text)):
-        start = span.start + match.start()
-        attribute = source.node_at(Span(start, start + 1)).parent
-        if attribute is not None and attribute.type == "attribute_item":
-            target: Node | None = attribute
-            while target is not None and (target.type == "attribute_item" or target.type in COMMENTS):
-                target = target.next_sibling
-            if target is not None:
-                yield span_of(next(node for node in descendants(target) if not node.child_count))
 
 
 def _path_in_function(source: Source, node: Node) -> list[Node]:
