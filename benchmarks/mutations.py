@@ -27,7 +27,7 @@ from reox_lsp._syntax.nodes import code_tokens, span_of
 from reox_lsp._syntax.source import parse
 from reox_lsp._syntax.testing import spans_of_tests
 
-CRATES = ["strsim@0.4.0", "base64@0.2.0", "semver@0.1.20", "humantime@2.1.0"]
+CRATES = ["base64@0.2.0", "natord@1.0.9", "semver-parser@0.7.0", "shlex@0.1.1"]
 TEST_SECONDS = 30
 
 
@@ -46,6 +46,8 @@ def main() -> None:
 
 def measure(crate: str, folder: Path, count: int) -> list[dict[str, str]]:
     root, scratch = fetch(crate, folder), fetch(crate, folder / "scratch")
+    if subprocess.run(["cargo", "test"], cwd=scratch, capture_output=True, check=False).returncode:
+        sys.exit(f"the tests of {crate} do not pass untouched")
     log = folder.with_name(f"{crate}.jsonl")
     log.touch()
     results = [json.loads(line) for line in log.read_text().splitlines()]
