@@ -17,6 +17,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from crates import fetch
+from tree_sitter import Node
 
 from reox_lsp._domain.diffs import unified_diff
 from reox_lsp._domain.edits import Edit, apply_edits
@@ -24,7 +25,7 @@ from reox_lsp._gates.tested.mutants import mutants_of
 from reox_lsp._semantics.modules import FilesOfTests
 from reox_lsp._syntax.items import items_of
 from reox_lsp._syntax.nodes import code_tokens, span_of
-from reox_lsp._syntax.source import parse
+from reox_lsp._syntax.source import Source, parse
 from reox_lsp._syntax.testing import spans_of_tests
 
 CRATES = ["base64@0.2.0", "natord@1.0.9", "semver-parser@0.7.0", "shlex@0.1.1"]
@@ -67,16 +68,22 @@ def measure(crate: str, folder: Path, count: int) -> list[dict[str, str]]:
 
 
 def one_token_mutants(root: Path) -> Iterator[tuple[str, Edit]]:
-    sources = {path: path.read_bytes() for path in sorted(root.glob("src/**/*.rs"))}
+    for path, source, function in functions_of(root):
+        for edit in sorted(mutants_of(source, function, [span_of(function)])):
+            if len(code_tokens(source, edit.span)) == 1 and b"(" not in edit.text:
+                yield str(path.relative_to(root)), edit
+
+
+def functions_of(root: Path) -> Iterator[tuple[Path, Source, Node]]:
+    """Those outside tests."""
+    sources = {path: path.read_bytes() for path in sorted(root.rglob("*.rs"))}
     files_of_tests = FilesOfTests(sources)
     for path in (path for path in sources if path not in files_of_tests):
         source = parse(sources[path])
         tests = spans_of_tests(source)
         for item in items_of(source).all:
             if item.is_function and not any(test.contains(item.span) for test in tests):
-                for edit in sorted(mutants_of(source, item.node, [span_of(item.node)])):
-                    if len(code_tokens(source, edit.span)) == 1 and b"(" not in edit.text:
-                        yield str(path.relative_to(root)), edit
+                yield path, source, item.node
 
 
 def run_tests(scratch: Path, name: str, text: bytes) -> str:

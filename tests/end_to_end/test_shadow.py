@@ -177,14 +177,14 @@ def test_sources_outside_the_workspace_come_along_but_no_secret_does(bench):
     outside = """
     mod by_file_link;
     mod by_folder_link;
-    #[path = "../../shared/by_path.rs"]
+    #[path = "../../common/by_path.rs"]
     mod by_path;
     pub const NOTES: &str = include_str!("../../NOTES.md");
     """
-    shared = {f"../shared/{name}": "" for name in ("file.rs", "folder/inner.rs", "by_path.rs", "../NOTES.md")}
-    bench.crate(SEARCH + outside, {**shared, "../shared/folder/mod.rs": "mod inner;", "../.secret": "key"})
-    (bench.root / "src/by_file_link.rs").symlink_to("../../shared/file.rs")
-    (bench.root / "src/by_folder_link").symlink_to(bench.folder / "shared/folder")
+    common = {f"../common/{name}": "" for name in ("file.rs", "folder/inner.rs", "by_path.rs", "../NOTES.md")}
+    bench.crate(SEARCH + outside, {**common, "../common/folder/mod.rs": "mod inner;", "../.secret": "key"})
+    (bench.root / "src/by_file_link.rs").symlink_to("../../common/file.rs")
+    (bench.root / "src/by_folder_link").symlink_to(bench.folder / "common/folder")
     assert verdicts(bench.fix()) == [("src/lib.rs", "verified")]
 
     bench.write({"src/lib.rs": bench.read().replace("NOTES.md", ".secret")})
