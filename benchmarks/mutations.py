@@ -28,7 +28,7 @@ from reox_lsp._syntax.nodes import code_tokens, span_of
 from reox_lsp._syntax.source import Source, parse
 from reox_lsp._syntax.testing import spans_of_tests
 
-CRATES = ["base64@0.2.0", "natord@1.0.9", "semver-parser@0.7.0", "shlex@0.1.1"]
+CRATES = ["base64@0.2.0", "semver-parser@0.7.0", "shlex@0.1.1"]
 TEST_SECONDS = 30
 
 
@@ -36,7 +36,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("crates", nargs="*", default=CRATES)
-    parser.add_argument("--count", type=int, default=50, help="mutants that build, for each crate")
+    parser.add_argument("--count", type=int, default=93, help="mutants that build, for each crate")
     options = parser.parse_intermixed_args()
     for crate in options.crates:
         results = measure(crate, options.folder.resolve() / crate, options.count)
