@@ -13,8 +13,8 @@ from reox_lsp._workspace.libtest import Check
 from reox_lsp._workspace.project import TEST_COMMAND, Project, Tested
 
 _RETRIES = 2
-# How often a test that came and went is tried without the rewrites, and then has to hold with them.
-_STEADY_RUNS = 4
+# How often a test that came and went is tried without the rewrites.
+_UNTOUCHED_RUNS = 4
 _PANIC = re.compile(r"panicked at [^\n]*:\n((?:[^\n]+\n?){1,3})")
 
 
@@ -50,20 +50,21 @@ class TestGate:
         if not deviations[0] & self._trusted:
             for _ in range(1 if first.cut_short else _RETRIES):
                 deviations.append(self._deviations(await self._run(trial.result)))
-        steady = set.intersection(*deviations)
-        if steady and not steady & self._trusted:
-            await self._look_for_flakes(trial.base, runs=1)
-        if not self._flakes_explain(steady):
+        steady, seen = set.intersection(*deviations), set.union(*deviations)
+        for _ in range(0 if steady & self._trusted else 1 if steady else _UNTOUCHED_RUNS):
+            untouched = await self._run(trial.base)
+            # Such a run loses every test, and must not make them all flaky.
+            if not untouched.build.succeeded or untouched.cut_short is not None:
+                return unknown("the tests no longer run to their end, even without the rewrite")
+            self._mark_flaky(self._deviations(untouched))
+            if seen <= self._flaky:
+                break
+        if steady - self._flaky:
             self._trusted |= {check for check in steady - self._flaky if check.name}
             return self._verdict(frozenset(steady - self._flaky), first)
-        wavering = set.union(*deviations)
-        await self._look_for_flakes(trial.base, runs=_STEADY_RUNS, until_explained=wavering)
-        if not self._flakes_explain(wavering):
-            for _ in range(_STEADY_RUNS):
-                if self._deviations(await self._run(trial.result)):
-                    culprit = named(frozenset(wavering - self._flaky))
-                    return unknown(f"{culprit} comes and goes with this rewrite, and is steady without it")
-            self._mark_flaky(wavering)
+        if seen - self._flaky:
+            culprit = named(frozenset(seen - self._flaky))
+            return unknown(f"{culprit} comes and goes with this rewrite, and is steady without it")
         return PASSED
 
     async def _run(self, snapshot: Snapshot) -> Tested:
@@ -74,16 +75,6 @@ class TestGate:
         return set(
             ((self._baseline.passed - tested.passed) | (self._baseline.failed & tested.passed)) - self._flaky
         )
-
-    def _flakes_explain(self, checks: set[Check]) -> bool:
-        return checks <= self._flaky
-
-    async def _look_for_flakes(
-        self, base: Snapshot, runs: int, until_explained: set[Check] | None = None
-    ) -> None:
-        for _ in range(runs):
-            if until_explained is None or not self._flakes_explain(until_explained):
-                self._mark_flaky(self._deviations(await self._run(base)))
 
     def _mark_flaky(self, checks: set[Check]) -> None:
         if checks - self._flaky:
