@@ -13,9 +13,10 @@ from reox_lsp._domain.diffs import unified_diff
 from reox_lsp._domain.findings import Region
 from reox_lsp._domain.verdicts import Verdict
 from reox_lsp._engine.events import Attempt, Event
-from reox_lsp._engine.idiomize import Result, idiomize
+from reox_lsp._engine.idiomize import idiomize
 from reox_lsp._engine.journal import journaled
 from reox_lsp._engine.past_runs import write_run
+from reox_lsp._engine.result import Result
 from reox_lsp._workspace.settings import Overrides
 from reox_lsp._workspace.writer import FileChange
 

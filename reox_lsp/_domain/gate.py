@@ -78,6 +78,13 @@ class Witness(Protocol):
     async def testify(self, trial: Trial, changes: Sequence[Change]) -> Testimony: ...
 
 
+class Referee(Protocol):
+    """Has an opinion where the measures have none. It can never overrule a gate."""
+
+    async def prefers(self, trial: Trial, rewrite: Rewrite) -> bool:
+        """Whether the code reads better after `rewrite` than before."""
+
+
 class FindingSource(Protocol):
     async def findings(
         self, snapshot: Snapshot, paths: Sequence[Path]

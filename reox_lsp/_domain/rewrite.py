@@ -10,6 +10,7 @@ from reox_lsp._domain.edits import Edit, Span, hull
 class Proposer(StrEnum):
     RULE = "rule"
     CLIPPY = "clippy"
+    MODEL = "model"
     PATCH = "patch"
 
 
@@ -32,6 +33,8 @@ class Rewrite:
     path: Path
     span: Span
     files: tuple[FileEdits, ...]
+    # For a model's rewrite, all of the places that its goal covers.
+    about: tuple[tuple[Path, Span], ...] = ()
 
     def extents(self) -> dict[Path, Span]:
         """What it needs to itself. Two sound rewrites that interleave can be wrong together."""

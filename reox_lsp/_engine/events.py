@@ -58,5 +58,13 @@ class Notice:
     is_passing: bool = False
 
 
-Event = Attempt | Progress | Notice
+@dataclass(frozen=True)
+class GoalFailed:
+    """A model did not meet a goal. `fingerprint` stands for the model, the code and the checks."""
+
+    fingerprint: str
+    goal: str
+
+
+Event = Attempt | Progress | Notice | GoalFailed
 Listener = Callable[[Event], None]

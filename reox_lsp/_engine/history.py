@@ -13,6 +13,7 @@ class History:
         self.first = self.latest = first
         self._digests = {first.digest}
         self._ways_back: list[dict[Path, OffsetMap]] = []
+        self._ways_on: list[dict[Path, OffsetMap]] = []
         self._lines: dict[Path, Lines] = {}
 
     def has_seen(self, snapshot: Snapshot) -> bool:
@@ -25,7 +26,14 @@ class History:
         self._ways_back.append({path: OffsetMap(inverse(olds[path], edits[path])) for path in edits})
         self._digests.add(snapshot.digest)
         self.latest = snapshot
-        return {path: OffsetMap(edits[path]) for path in edits}
+        self._ways_on.append({path: OffsetMap(edits[path]) for path in edits})
+        return self._ways_on[-1]
+
+    def destination(self, path: Path, span: Span) -> Span:
+        """Where a span of the first snapshot is in the latest, with all that replaced any of it."""
+        for way_on in self._ways_on:
+            span = way_on[path].cover(span) if path in way_on else span
+        return span
 
     def origin(self, path: Path, span: Span) -> tuple[Span, int]:
         """Where a span of the latest snapshot was in the first, and on which line."""

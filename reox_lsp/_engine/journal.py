@@ -13,7 +13,7 @@ from typing import Any
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.snapshot import content_hash
 from reox_lsp._engine.events import Attempt, Event, Notice
-from reox_lsp._engine.idiomize import Result
+from reox_lsp._engine.result import Result
 from reox_lsp._workspace.homes import state_home
 from reox_lsp._workspace.store import write_atomically
 

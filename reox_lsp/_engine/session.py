@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from reox_lsp._domain.errors import ReoxError
-from reox_lsp._domain.gate import FindingSource, Gate, Witness
+from reox_lsp._domain.gate import FindingSource, Gate, Referee, Witness
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._engine.events import Listener, Notice, Progress
 from reox_lsp._gates.better import BetterGate
@@ -70,15 +70,22 @@ class Session:
         self.observer = Observer(project, baseline, self._tests)
         self._panels: dict[Configuration, Panel | str] = {project.configuration: self._panel([])}
 
-    def gates(self, finder: FindingSource | None, *, allows_additions: bool = False) -> list[Gate]:
+    def gates(
+        self,
+        finder: FindingSource | None,
+        *,
+        allows_additions: bool = False,
+        referee: Referee | None = None,
+        extra_witness: Witness | None = None,
+    ) -> list[Gate]:
         """Cheapest first. With a `finder`, a rewrite also has to be an improvement."""
         return [
             PatchGate(),
             IntegrityGate(allows_additions=allows_additions),
             BuildGate(self.project),
-            *([BetterGate(self.project, finder)] if finder else []),
+            *([BetterGate(self.project, finder, referee)] if finder else []),
             *self._own_checks(),
-            EvidenceGate(self.project, self.panel),
+            EvidenceGate(self.project, self.panel, extra_witness=extra_witness),
         ]
 
     async def panel(self, configuration: Configuration) -> Panel | str:

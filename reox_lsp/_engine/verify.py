@@ -12,8 +12,8 @@ from reox_lsp._domain.rewrite import Rewrite
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._domain.trial import Trial
 from reox_lsp._domain.verdicts import Evidence, Verdict, required_evidence
+from reox_lsp._engine.course import attempt_of
 from reox_lsp._engine.events import Attempt, Listener, Progress
-from reox_lsp._engine.idiomize import attempt_of
 from reox_lsp._engine.judge import Judge, Ruling, verdict_on
 from reox_lsp._engine.session import Subject, open_project, start_session
 from reox_lsp._gates.evidence import EvidenceGate

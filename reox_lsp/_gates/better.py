@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from reox_lsp._domain.edits import Span
-from reox_lsp._domain.gate import FindingSource, Report
+from reox_lsp._domain.gate import FindingSource, Referee, Report
 from reox_lsp._domain.rewrite import Rewrite
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._domain.trial import Trial
@@ -24,9 +24,10 @@ Place = tuple[str, Path, str]
 class BetterGate:
     name = "better"
 
-    def __init__(self, project: Project, finder: FindingSource) -> None:
+    def __init__(self, project: Project, finder: FindingSource, referee: Referee | None = None) -> None:
         self._project = project
         self._finder = finder
+        self._referee = referee
 
     async def check(self, trial: Trial) -> Report:
         old_lints, new_lints = [await self._project.lint(side) for side in (trial.base, trial.result)]

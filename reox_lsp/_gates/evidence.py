@@ -37,10 +37,18 @@ class _ObjectionError(Exception):
 class EvidenceGate:
     name = "evidence"
 
-    def __init__(self, project: Project, panels: Panels, *, without_checks: bool = False) -> None:
+    def __init__(
+        self,
+        project: Project,
+        panels: Panels,
+        *,
+        without_checks: bool = False,
+        extra_witness: Witness | None = None,
+    ) -> None:
         """`without_checks` is for code that fails the project's own checks: they are not asked again."""
         self._project = project
         self._panels = panels
+        self._extra_witness = extra_witness
         self._without_checks = without_checks
         self._log = ""
 

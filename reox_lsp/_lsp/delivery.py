@@ -7,7 +7,7 @@ from enum import Enum, auto
 from lsprotocol import types
 
 from reox_lsp._domain.diffs import word_edits
-from reox_lsp._engine.idiomize import Result
+from reox_lsp._engine.result import Result
 from reox_lsp._lsp.documents import Document
 from reox_lsp._lsp.editor import Editor
 from reox_lsp._workspace.writer import FileChange

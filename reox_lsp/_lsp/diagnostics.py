@@ -14,7 +14,7 @@ from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.findings import Finding, Region
 from reox_lsp._domain.verdicts import Verdict
 from reox_lsp._engine.events import Attempt
-from reox_lsp._engine.idiomize import Result
+from reox_lsp._engine.result import Result
 from reox_lsp._engine.survey import Survey
 from reox_lsp._lsp.documents import Document
 from reox_lsp._lsp.editor import Editor

@@ -13,9 +13,10 @@ from reox_lsp._domain.edits import OffsetMap
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.findings import Region
 from reox_lsp._engine.events import Event, Notice, Progress
-from reox_lsp._engine.idiomize import Result, idiomize
+from reox_lsp._engine.idiomize import idiomize
 from reox_lsp._engine.journal import Journal, journaled
 from reox_lsp._engine.moving import Obstacle, move
+from reox_lsp._engine.result import Result
 from reox_lsp._lsp import wording
 from reox_lsp._lsp.delivery import Delivery, deliver
 from reox_lsp._lsp.diagnostics import Diagnostics

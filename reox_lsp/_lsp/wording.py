@@ -3,7 +3,7 @@
 from collections import Counter
 
 from reox_lsp._domain.verdicts import Evidence, Verdict
-from reox_lsp._engine.idiomize import Result
+from reox_lsp._engine.result import Result
 from reox_lsp._lsp.diagnostics import refusal
 
 _NAME_A_MODEL = (

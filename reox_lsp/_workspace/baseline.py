@@ -15,6 +15,7 @@ from reox_lsp._workspace.builder import Build, Plan
 from reox_lsp._workspace.libtest import Check
 from reox_lsp._workspace.project import TEST_COMMAND, Project, Tested
 from reox_lsp._workspace.run_check import Ran
+from reox_lsp._workspace.settings import NOT_ABOUT_CHECKS
 from reox_lsp._workspace.store import write_atomically
 
 _FIRST_TEST_SECONDS = 1800
@@ -184,7 +185,7 @@ def _file(project: Project, snapshot: Snapshot, cache: Path) -> Path:
         snapshot.digest,
         project.versions,
         repr(project.configuration),
-        project.settings.model_dump_json(exclude={"min_evidence", "model", "base_url"}),
+        project.settings.model_dump_json(exclude=NOT_ABOUT_CHECKS),
         # A program may print its own path, which differs between plain copies.
         str(shadow.root),
         shadow.sandbox.mechanism,

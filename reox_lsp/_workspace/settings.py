@@ -14,6 +14,17 @@ from reox_lsp._workspace.homes import user_settings_file
 from reox_lsp._workspace.text_files import read_toml
 
 SETTINGS_FILE = "reox.toml"
+NOT_ABOUT_CHECKS = {
+    "min_evidence",
+    "model",
+    "base_url",
+    "budget",
+    "loop",
+    "passed_over",
+    "is_base_url_trusted",
+}
+# A workspace must not decide where its source and the user's key go, or what that may cost.
+_USERS_OWN = ("model", "base-url", "budget")
 
 
 def _as_arguments(value: object) -> object:
@@ -31,6 +42,8 @@ def _as_list(value: object) -> object:
 Arguments = Annotated[tuple[str, ...], BeforeValidator(_as_arguments)]
 Texts = Annotated[tuple[Annotated[str, Field(pattern=r"\S")], ...], BeforeValidator(_as_list)]
 Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Count = Annotated[int, Field(gt=0)]
+Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class _Table(BaseModel):
@@ -68,15 +81,47 @@ class SandboxSettings(_Table):
     output_mb: Annotated[int, Field(gt=0)] = 256
 
 
-class Settings(_Table):
+class BudgetSettings(_Table):
+    """For one run. Prices are for a million tokens, in any currency; without them money is not counted."""
+
+    tokens: Count = 500_000
+    money: Amount = 2
+    input_price: Amount | None = None
+    output_price: Amount | None = None
+
+
+class LoopSettings(_Table):
+    plan: bool = True
+    tools: bool = True
+    turns: Count = 24
+    patch_retries: Annotated[int, Field(ge=0)] = 5
+    repairs: Annotated[int, Field(ge=0)] = 2
+    attempts: Count = 10
+    failed_goals: Count = 3
+    parallel: Count = 3
+    context_tokens: Count = 12_000
+    reply_tokens: Count = 16_000
+    timeout: Seconds = 600
+
+
+class _Written(_Table):
     min_evidence: Evidence | None = None
     edition: Annotated[Literal["2015", "2018", "2021", "2024"], BeforeValidator(str)] | None = None
     model: str | None = None
     base_url: str | None = None
+    budget: BudgetSettings = BudgetSettings()
+    loop: LoopSettings = LoopSettings()
     build: BuildSettings = BuildSettings()
     test: TestingSettings = TestingSettings()
     run: RunSettings = RunSettings()
     sandbox: SandboxSettings = SandboxSettings()
+
+
+class Settings(_Written):
+    # The settings in the workspace's file that only the user may make, and that were left out.
+    passed_over: tuple[str, ...] = ()
+    # False when the editor chose `base_url`, since an editor's settings can come from the workspace.
+    is_base_url_trusted: bool = True
 
 
 @dataclass(frozen=True)
@@ -92,10 +137,12 @@ def load_settings(
 ) -> Settings:
     """`workspace_table` stands in for the workspace's own file."""
     user_file, workspace_file = user_settings_file(), root / SETTINGS_FILE
+    user, shared = _read(user_file), _read(workspace_file) if workspace_table is None else workspace_table
+    check_settings(str(workspace_file), shared, trusted=False)
     merged: dict[str, Any] = {}
     layers = [
-        (str(user_file), _read(user_file), True),
-        (str(workspace_file), _read(workspace_file) if workspace_table is None else workspace_table, False),
+        (str(user_file), user, True),
+        (str(workspace_file), {key: shared[key] for key in shared if key not in _USERS_OWN}, False),
         # An editor's settings can come from files in the workspace.
         ("the editor's reox settings", overrides.editor, False),
         ("the command line", overrides.flags, True),
@@ -104,6 +151,9 @@ def load_settings(
         check_settings(origin, table, trusted=trusted)
         for key, value in table.items():
             merged[key] = {**merged.get(key, {}), **value} if isinstance(value, Mapping) else value
+    chosen = {**user, **overrides.flags}
+    merged["passed-over"] = [key for key in _USERS_OWN if key in shared and shared[key] != merged.get(key)]
+    merged["is-base-url-trusted"] = merged.get("base-url") == chosen.get("base-url")
     return Settings.model_validate(merged)
 
 
@@ -113,7 +163,7 @@ def check_settings(origin: str, table: Mapping[str, Any], *, trusted: bool) -> N
             f"{origin}: a workspace cannot change the sandbox. Move [sandbox] to {user_settings_file()}."
         )
     try:
-        Settings.model_validate(table)
+        _Written.model_validate(table)
     except ValidationError as error:
         fault = error.errors()[0]
         name = ".".join(part for part in fault["loc"] if isinstance(part, str))
@@ -133,7 +183,7 @@ def _read(path: Path) -> dict[str, Any]:
 
 def _nearest(name: str) -> str:
     known: list[str] = []
-    for key, value in Settings().model_dump(by_alias=True).items():
+    for key, value in _Written().model_dump(by_alias=True).items():
         known += [key, *(f"{key}.{inner}" for inner in value)] if isinstance(value, dict) else [key]
     close = get_close_matches(name, known, 1, 0.75) or get_close_matches(name.rpartition(".")[2], known, 1)
     return f"Did you mean `{close[0]}`?" if close else "Remove it; `reox init` shows the known ones."

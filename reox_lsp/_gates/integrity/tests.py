@@ -69,7 +69,7 @@ def _doc_examples(comparison: Comparison) -> Iterator[Offence]:
         [
             (Place(path, span, is_new), example)
             for path in comparison.paths
-            if path.suffix == ".rs" and (b"```" in text_of(path) or b"~~~" in text_of(path))
+            if path.suffix == ".rs"
             for span, example in doc_examples(parse(text_of(path)))
         ]
         for is_new, text_of in ((False, trial.old_text), (True, trial.new_text))

@@ -1,0 +1,1 @@
+"""Rewrites from a language model."""
