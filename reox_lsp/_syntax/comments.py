@@ -24,6 +24,17 @@ def comment_lines(source: Source) -> Iterator[tuple[Span, str]]:
                 yield span_of(comment), " ".join(line.split())
 
 
+def with_comments(text: bytes, span: Span) -> Span:
+    """`span`, with the comment lines right above it."""
+    start = span.start
+    while (line := text.rfind(b"\n", 0, start)) >= 0 and not text[line:start].strip():
+        comment = text[text.rfind(b"\n", 0, line) + 1 : line].lstrip()
+        if not comment.startswith(b"//") or comment.startswith(b"//!"):
+            break
+        start = line - len(comment)
+    return Span(start, span.end)
+
+
 def doc_examples(source: Source) -> Iterator[tuple[Span, str]]:
     """The fenced and the indented blocks in doc comments, which `cargo test` runs."""
     for lines in _doc_blocks(source):

@@ -12,7 +12,7 @@ from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._semantics.modules import FilesOfTests
 from reox_lsp._semantics.outline import Entry, outline_of
 from reox_lsp._semantics.package import Package
-from reox_lsp._syntax.comments import doc_examples
+from reox_lsp._syntax.comments import doc_examples, with_comments
 from reox_lsp._syntax.source import parse
 from reox_lsp._syntax.testing import spans_of_tests
 from reox_lsp._workspace import manifests
@@ -88,6 +88,7 @@ class View:
             for path, text in sorted(sources.items())
             if path.is_relative_to(snapshot.root) and path not in tests and is_utf8(text)
         }
+        self._entries: dict[Path, tuple[Entry, ...]] = {}
         self._packages: dict[Path | None, Package] = {}
 
     def name(self, path: Path) -> str:
@@ -101,7 +102,9 @@ class View:
         return names.get(plain) or names.get(re.sub("^[ab]/", "", plain)) or _only(endings)
 
     def entries(self, path: Path) -> tuple[Entry, ...]:
-        return outline_of(path, self.files[path].text, False)
+        if path not in self._entries:
+            self._entries[path] = outline_of(path, self.files[path].text, False)
+        return self._entries[path]
 
     def package(self, path: Path) -> Package:
         home = self._homes[path.parent]
@@ -157,24 +160,11 @@ def _hidden(path: Path, text: bytes, test_makers: frozenset[str]) -> Iterator[tu
             and (_DECLARES_TEST.search(entry.text) or entry.words[entry.start] in test_makers)
         ]
     for span in tests:
-        yield _with_comments_before(text, span), "/* hidden tests {} */"
+        # A test's own comment tends to say what it expects.
+        yield with_comments(text, span), "/* hidden tests {} */"
     for span, _ in doc_examples(source):
-        line_start = text.rfind(b"\n", 0, span.start) + 1
-        is_doc_line = text[span.start : span.start + 3] in (b"///", b"//!")
-        lead = text[span.start : span.start + 3].decode() + " " if is_doc_line else ""
-        yield Span(max(span.start, line_start), span.end), lead + "(hidden example {})"
-
-
-def _with_comments_before(text: bytes, span: Span) -> Span:
-    """A test's own comment tends to say what it expects."""
-    start = span.start
-    while (line := text.rfind(b"\n", 0, start)) >= 0 and not text[line:start].strip():
-        above = text.rfind(b"\n", 0, line) + 1
-        comment = text[above:line].lstrip()
-        if not comment.startswith(b"//") or comment.startswith(b"//!"):
-            break
-        start = line - len(comment)
-    return Span(start, span.end)
+        mark = text[span.start : span.start + 3].decode(errors="replace")
+        yield span, f"{mark} " * (mark in ("///", "//!")) + "(hidden example {})"
 
 
 @lru_cache(maxsize=4096)
