@@ -61,7 +61,8 @@ def unsafe_operations(package: Package, entry: Entry) -> list[Operation]:
     words = entry.words
     if "unsafe" not in words.vocabulary and entry.kind != "macro":
         return []
-    inside = _unsafe_words(entry)
+    # A macro's body may be expanded inside its user's unsafe block.
+    inside = bytearray(b"\1") * len(words) if entry.kind == "macro" else unsafe_words(entry)
     callees: dict[int, list[Entry]] = {}
     for mention, callee in package.callees(entry):
         callees.setdefault(mention.start, []).append(callee)
@@ -82,10 +83,10 @@ def unsafe_operations(package: Package, entry: Entry) -> list[Operation]:
     return sorted(found, key=lambda operation: operation.at)
 
 
-def _unsafe_words(entry: Entry) -> bytearray:
-    """A macro's body may be expanded inside its user's unsafe block."""
+def unsafe_words(entry: Entry) -> bytearray:
+    """For each word, whether it is in an unsafe block or in the body of an `unsafe fn`."""
     words = entry.words
-    inside = bytearray([entry.kind == "macro"]) * len(words)
+    inside = bytearray(len(words))
     for keyword in words.places("unsafe"):
         opener = words.find(("{", ";", "=", ",", "impl", "trait"), keyword)
         if words[opener] == "{" and (opener == keyword + 1 or "fn" in words.all[keyword : keyword + 4]):

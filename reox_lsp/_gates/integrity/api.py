@@ -1,17 +1,13 @@
 """A rewrite keeps every promise that the package makes to the outside, and makes no new one."""
 
 import re
-import tomllib
 from collections.abc import Iterator
-from functools import lru_cache
-from pathlib import Path
 
 from reox_lsp._gates.integrity.comparison import Comparison
 from reox_lsp._gates.integrity.offence import Offence, Place
+from reox_lsp._semantics.exposure import library_of, promises_of
 from reox_lsp._semantics.outline import Entry
-from reox_lsp._semantics.package import Package
-from reox_lsp._semantics.public_api import Promise, public_api
-from reox_lsp._workspace import manifests
+from reox_lsp._semantics.public_api import Promise
 
 # Gaining one of these changes nothing that a caller wrote.
 _HARMLESS_GAINS = ("is safe", "is automatic")
@@ -27,8 +23,8 @@ def changed_api(comparison: Comparison) -> Iterator[Offence]:
     )
     if not differing and not has_moved:
         return
-    library = _library(comparison)
-    old, new = _promises(comparison.old, library), _promises(comparison.new, library)
+    library = library_of(comparison.old, comparison.trial.base, comparison.paths)
+    old, new = promises_of(comparison.old, library), promises_of(comparison.new, library)
     # A promise can be broken from afar: by an import, an alias or a module's visibility.
     added = {*comparison.added, *(new for _, new in comparison.changed)}
     elsewhere = [Place(entry.path, entry.span, entry in added) for entry in differing]
@@ -55,29 +51,3 @@ def _offence(verb: str, promise: Promise, *, is_new: bool) -> Offence:
 
 def _outside_of(entry: Entry) -> tuple[str, ...]:
     return entry.words.all[: entry.body + 1] if entry.kind in ("fn", "const", "static") else entry.words.all
-
-
-@lru_cache(maxsize=4)
-def _promises(package: Package, library: Path | None) -> dict[Promise, None]:
-    return dict.fromkeys(public_api(package.files, library))
-
-
-def _library(comparison: Comparison) -> Path | None:
-    """Without a manifest, a file that nothing includes is a library unless it has a `main`."""
-    files = comparison.old.files
-    if comparison.folder is None:
-        included = {file for entry in comparison.old.entries for file in entry.files}
-        roots = [path for path in files if path not in included]
-        root = next((path for path in roots if path in comparison.paths), next(iter(roots), None))
-        return None if root is None or any(entry.key == "main" for entry in files[root]) else root
-    text = comparison.trial.base.texts.get(comparison.folder / manifests.MANIFEST)
-    try:
-        manifest = (
-            tomllib.loads(text.decode("utf-8-sig")) if text else manifests.read_manifest(comparison.folder)
-        )
-    except ValueError:
-        manifest = {}
-    root = manifests.normal(
-        comparison.folder / str(manifests.table_at(manifest, "lib").get("path", "src/lib.rs"))
-    )
-    return root if root in files else None
