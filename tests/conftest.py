@@ -1,3 +1,4 @@
+import os
 import shutil
 from pathlib import Path
 
@@ -50,5 +51,8 @@ def bench(tmp_path: Path, monkeypatch, request):
     workbench = Workbench(tmp_path.resolve(), plain=request.config.getoption("--plain-shadow"))
     monkeypatch.setenv("REOX_HOME", str(workbench.home))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(workbench.config))
+    # No test may reach the developer's own account or server.
+    for name in [name for name in os.environ if name.startswith("OPENAI_")]:
+        monkeypatch.delenv(name)
     workbench.set_user_settings()
     return workbench

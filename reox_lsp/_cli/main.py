@@ -2,8 +2,11 @@
 
 import sys
 
+from reox_lsp._workspace.model_key import withdraw_key
+
 
 def main() -> None:
+    withdraw_key()
     if sys.argv[1:] in (["serve"], ["serve", "--stdio"]):
         from reox_lsp._lsp.stdio import serve
 

@@ -9,7 +9,9 @@ from typing import Any
 
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.snapshot import content_hash
+from reox_lsp._engine.events import Spending
 from reox_lsp._engine.journal import FORMAT, RECORDS_FILE, Journal, runs_home
+from reox_lsp._workspace.store import read_cache
 from reox_lsp._workspace.writer import FileChange, write_changes
 
 Record = dict[str, Any]
@@ -36,6 +38,18 @@ class PastRun:
     @property
     def outcome(self) -> str:
         return str(next((record["outcome"] for record in self.of_kind("end")), "unfinished"))
+
+    @property
+    def is_finished(self) -> bool:
+        return self.outcome == "done" and not self.of_kind("model-stopped")
+
+    @property
+    def spending(self) -> Spending:
+        return sum(map(spending_of, self.of_kind("exchange")), Spending())
+
+    def texts_of(self, exchange: Record) -> Record:
+        """Its `request` and `reply`; empty when their file is damaged."""
+        return read_cache(self.folder / exchange["file"])
 
     @property
     def standing_attempts(self) -> list[Record]:
@@ -76,6 +90,21 @@ def past_runs(about: Path | None = None) -> list[PastRun]:
     runs = [PastRun(folder, header) for folder, header in headers if header.get("kind") == "run"]
     runs.sort(key=lambda run: run.header["time"], reverse=True)
     return [run for run in runs if about is None or run.is_about(about)]
+
+
+def runs_on(root: Path) -> list[PastRun]:
+    """Those that this release can read, newest first."""
+    return [run for run in past_runs() if str(root) in run.header["roots"] and run.header["format"] <= FORMAT]
+
+
+def failed_goals(root: Path) -> set[str]:
+    """The fingerprints of the goals that a model has failed at in that workspace."""
+    return {record["fingerprint"] for run in runs_on(root) for record in run.of_kind("goal-failed")}
+
+
+def spending_of(exchange: Record) -> Spending:
+    costs = {name: exchange[name] for name in ("input_tokens", "output_tokens", "money", "is_estimated")}
+    return Spending(1, int(exchange["replay_of"] is not None), **costs)
 
 
 def find_run(name: str, cwd: Path) -> PastRun:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from reox_lsp._workspace import manifests
 from reox_lsp._workspace.homes import cargo_home, rustup_home
+from reox_lsp._workspace.model_key import KEY_VARIABLE
 
 _BASICS = re.compile(r"PATH|HOME|USER|LOGNAME|SHELL|LANG|LANGUAGE|LC_\w+|TZ|CI|SOURCE_DATE_EPOCH")
 _BUILD = re.compile(
@@ -23,7 +24,6 @@ _NETWORK = re.compile(
 )
 _SECRET_NAME = re.compile(r"TOKEN|SECRET|PASSW|CREDENTIAL|AUTH|(^|_)KEY($|_)", re.IGNORECASE)
 _SECRET_VALUE = re.compile(r"://[^/\s]*@")
-_MODEL_KEY = "OPENAI_API_KEY"
 # These would change the output that reox reads, or let tests bless their own results.
 _FIXED = {
     "CARGO_NET_OFFLINE": "true",
@@ -57,7 +57,7 @@ def build_environment(root: Path, extra_names: Sequence[str]) -> dict[str, str]:
     kept = {
         name: value
         for name, value in os.environ.items()
-        if (name != _MODEL_KEY and any(fnmatchcase(name, pattern) for pattern in extra_names))
+        if (name != KEY_VARIABLE and any(fnmatchcase(name, pattern) for pattern in extra_names))
         or (
             (_BASICS.fullmatch(name) or _BUILD.fullmatch(name))
             and not (_SECRET_NAME.search(name) or _SECRET_VALUE.search(value))
