@@ -22,6 +22,7 @@ from reox_lsp._cli import scan as scan_command
 from reox_lsp._cli import verify as verify_command
 from reox_lsp._cli.options import Format
 from reox_lsp._domain.errors import ReoxError
+from reox_lsp._engine.result import Wish
 
 _BAD_INPUT = 2
 _INTERRUPTED = 130
@@ -112,11 +113,20 @@ def fix(
     no_sandbox: options.NoSandbox = False,
     model: options.Model = None,
     base_url: options.BaseUrl = None,
+    goal: options.GoalWords = None,
+    document: options.Document = False,
+    retry: options.Retry = False,
+    budget_tokens: options.BudgetTokens = None,
+    budget_money: options.BudgetMoney = None,
 ) -> None:
     """Idiomize, and print the verified diff."""
     checks = build_command, test_command, run_command, run_expect, run_timeout, no_sandbox
-    flags = options.overrides(*checks, min_evidence=min_evidence, model=model, base_url=base_url)
-    _finish(fix_command.fix(paths or [Path()], flags, form, write=write, check=check))
+    flags = options.overrides(
+        *checks, budget_tokens, budget_money, min_evidence=min_evidence, model=model, base_url=base_url
+    )
+    _finish(
+        fix_command.fix(paths or [Path()], flags, Wish(goal, document, retry), form, write=write, check=check)
+    )
 
 
 @app.command()

@@ -4,19 +4,21 @@ import os
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 from reox_lsp._cli import terminal
 from reox_lsp._cli.options import Format
 from reox_lsp._cli.targets import common_root, subjects
 from reox_lsp._domain.diffs import unified_diff
+from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.findings import Region
 from reox_lsp._domain.verdicts import Verdict
 from reox_lsp._engine.events import Attempt, Event
 from reox_lsp._engine.idiomize import idiomize
 from reox_lsp._engine.journal import journaled
 from reox_lsp._engine.past_runs import write_run
-from reox_lsp._engine.result import Result
+from reox_lsp._engine.result import ModelUse, Result, Wish
 from reox_lsp._workspace.settings import Overrides
 from reox_lsp._workspace.writer import FileChange
 
@@ -24,7 +26,9 @@ _MOST_REASONS = 8
 _PLACE = re.compile(r" \([^()]*:\d+\)$")
 
 
-async def fix(paths: Sequence[Path], flags: Overrides, form: Format, *, write: bool, check: bool) -> int:
+async def fix(
+    paths: Sequence[Path], flags: Overrides, wish: Wish, form: Format, *, write: bool, check: bool
+) -> int:
     targets = subjects(paths, flags)
     roots = list(dict.fromkeys(subject.workspace.root for subject, _ in targets))
     results: list[Result] = []
@@ -39,7 +43,7 @@ async def fix(paths: Sequence[Path], flags: Overrides, form: Format, *, write: b
             rewritten: dict[Path, bytes] = {}
             for subject, files in targets:
                 regions = [Region(file) for file in files if file not in rewritten]
-                results.append(await idiomize(subject.with_buffers(rewritten), regions, hear))
+                results.append(await idiomize(subject.with_buffers(rewritten), regions, hear, wish))
                 journal.record_result(results[-1])
                 rewritten |= {change.path: change.new for change in results[-1].changes}
         changes = [change for result in results for change in result.changes]
@@ -48,15 +52,31 @@ async def fix(paths: Sequence[Path], flags: Overrides, form: Format, *, write: b
     attempts = [attempt for result in results for attempt in result.attempts]
     root = common_root(roots)
     diff = diff_of(changes, root)
+    uses = [result.model for result in results if result.model]
+    use = sum(uses[1:], uses[0]) if uses else None
+    fault = next((result.fault for result in results if result.fault), "")
     if form is Format.JSON:
         rewrites = [{**as_json(attempt, root), "attempt": journal.number_of(attempt)} for attempt in attempts]
         written = write and bool(changes)
-        terminal.show_json(
-            {"run": journal.run, "root": str(root), "written": written, "diff": diff, "rewrites": rewrites}
-        )
+        shown = {
+            "run": journal.run,
+            "root": str(root),
+            "written": written,
+            "diff": diff,
+            "rewrites": rewrites,
+        }
+        terminal.show_json({**shown, "model": _use_as_json(use) if use else None, "error": fault or None})
     else:
         terminal.show_diff(diff)
-        _summarise(attempts, changes, journal.run, written=write)
+        if use is not None:
+            _show_use(use)
+        if attempts:
+            _summarise(attempts, changes, journal.run, written=write)
+        elif not fault:
+            why = "nothing is left for the model" if use else "no built-in rule or clippy suggestion applies"
+            terminal.say("Nothing to propose." if use and use.remarks else f"Nothing to propose: {why}.")
+    if fault:
+        raise ReoxError(fault)
     return int(check and bool(changes))
 
 
@@ -78,12 +98,22 @@ def as_json(attempt: Attempt, root: Path) -> dict[str, object]:
     }
 
 
+def _use_as_json(use: ModelUse) -> dict[str, object]:
+    return {"name": use.name, **asdict(use.spending), "patches": asdict(use.patches), "remarks": use.remarks}
+
+
+def _show_use(use: ModelUse) -> None:
+    if use.spending.requests:
+        terminal.say(
+            "\n", (use.name, "bold"), f": {use.spending}", f"\n  {use.patches}" * bool(use.patches.sent)
+        )
+    for remark in use.remarks[:_MOST_REASONS]:
+        terminal.say(("note: ", "bold cyan"), remark)
+
+
 def _summarise(
     attempts: Sequence[Attempt], changes: Sequence[FileChange], run: str, *, written: bool
 ) -> None:
-    if not attempts:
-        terminal.say("Nothing to propose: no built-in rule or clippy suggestion applies.")
-        return
     terminal.say("")
     for verdict in Verdict:
         judged = [attempt for attempt in attempts if attempt.verdict is verdict]

@@ -49,9 +49,31 @@ NoSandbox = Annotated[
     bool, Option("--no-sandbox", help="Use a plain copy and no sandbox.", rich_help_panel=_CHECKS)
 ]
 Model = Annotated[
-    str | None, Option(metavar="NAME", help="A model. This version does not ask one.", rich_help_panel=_MODEL)
+    str | None,
+    Option(metavar="NAME", help="Also ask this model. Source code is sent to it.", rich_help_panel=_MODEL),
 ]
-BaseUrl = Annotated[str | None, Option(metavar="URL", help="The model's server.", rich_help_panel=_MODEL)]
+BaseUrl = Annotated[
+    str | None,
+    Option(metavar="URL", help="The model's server.", show_default="OpenAI", rich_help_panel=_MODEL),
+]
+GoalWords = Annotated[
+    str | None,
+    Option("--goal", metavar="TEXT", help="Seek this change, and no other.", rich_help_panel=_MODEL),
+]
+Document = Annotated[
+    bool,
+    Option("--document", help="Also write doc comments from observed behaviour.", rich_help_panel=_MODEL),
+]
+Retry = Annotated[
+    bool, Option("--retry", help="Also try the goals that an earlier run failed at.", rich_help_panel=_MODEL)
+]
+BudgetTokens = Annotated[
+    int | None, Option(metavar="COUNT", help="Stop before more tokens are used.", rich_help_panel=_MODEL)
+]
+BudgetMoney = Annotated[
+    float | None,
+    Option(metavar="AMOUNT", help="Stop before more is spent; needs prices.", rich_help_panel=_MODEL),
+]
 
 
 def overrides(
@@ -61,12 +83,15 @@ def overrides(
     run_expect: Sequence[str] | None,
     run_timeout: float | None,
     no_sandbox: bool,
+    budget_tokens: int | None = None,
+    budget_money: float | None = None,
     **top_level: object,
 ) -> Overrides:
     tables = {
         "build": {"command": build_command},
         "test": {"command": test_command, "enabled": True if test_command else None},
         "run": {"command": run_command, "expect": run_expect or None, "timeout": run_timeout},
+        "budget": {"tokens": budget_tokens, "money": budget_money},
         "sandbox": {"enabled": False if no_sandbox else None},
     }
     flags = {name: _given(table) or None for name, table in tables.items()}

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reox_lsp._domain.edits import OffsetMap, Span
+from reox_lsp._domain.gate import Witness
 from reox_lsp._domain.rewrite import Goal, Rewrite
 from reox_lsp._domain.verdicts import Verdict
 from reox_lsp._engine.course import Course, Moves
@@ -23,6 +24,8 @@ class _Unmet:
     tries: int
     span: Span
     extent: Span
+    # Another rewrite for the same goal would lack evidence just as this one did.
+    is_final: bool
 
     def moved(self, offsets: OffsetMap | None) -> "_Unmet | None":
         span, extent = (offsets.follow(each) if offsets else each for each in (self.span, self.extent))
@@ -48,6 +51,15 @@ class FreeRounds:
                 return
         self._course.listener(Notice(f"stopped after {_MOST_ROUNDS} rounds; run it again to go on"))
 
+    async def reconsider(self, witness: Witness) -> None:
+        """Tries again what lacked evidence, with one more witness."""
+        course, unmet = self._course, self._unmet
+        weak = {key: each for key, each in unmet.items() if each.attempt.verdict is Verdict.UNVERIFIED}
+        if weak:
+            self._gates = course.session.gates(course.survey, extra_witness=witness)
+            unmet |= {key: replace(each, tries=each.tries - 1, is_final=False) for key, each in weak.items()}
+            await self.run()
+
     async def _proposals(self) -> list[Rewrite]:
         """The rules go first: they need less evidence, and often take clippy's complaint with them."""
         course, snapshot = self._course, self._course.latest
@@ -65,7 +77,7 @@ class FreeRounds:
         for goal in goals:
             unmet = self._unmet.get(_key(goal.rewrites[0]))
             tries = unmet.tries if unmet else 0
-            if tries < len(goal.rewrites) and (unmet is None or unmet.attempt.verdict is Verdict.REJECTED):
+            if tries < len(goal.rewrites) and not (unmet and unmet.is_final):
                 found.setdefault(_key(goal.rewrites[0]), goal.rewrites[tries])
         return list(found.values())
 
@@ -90,7 +102,11 @@ class FreeRounds:
         if attempt.verdict is not Verdict.VERIFIED:
             extent = rewrite.extents().get(rewrite.path, rewrite.span)
             self._unmet[_key(rewrite)] = _Unmet(
-                attempt, earlier.tries + 1 if earlier else 1, rewrite.span, extent
+                attempt,
+                earlier.tries + 1 if earlier else 1,
+                rewrite.span,
+                extent,
+                attempt.verdict is Verdict.UNVERIFIED,
             )
 
     def _follow(self, moves: Moves) -> None:

@@ -2,32 +2,44 @@
 
 from collections.abc import Sequence
 
+from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.findings import Finding, Region
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._engine.course import Course
 from reox_lsp._engine.events import Listener, Notice, Progress
 from reox_lsp._engine.free_rounds import FreeRounds
 from reox_lsp._engine.goals import clippy_goals, findings_in, rule_goals
-from reox_lsp._engine.result import Result
+from reox_lsp._engine.result import Result, Wish
 from reox_lsp._engine.session import Subject, open_project, start_session
 from reox_lsp._engine.survey import Survey
+from reox_lsp._workspace.homes import user_settings_file
 from reox_lsp._workspace.text_files import is_utf8
 
+_IDIOMIZE = Wish()
 
-async def idiomize(subject: Subject, regions: Sequence[Region], listener: Listener) -> Result:
+
+async def idiomize(
+    subject: Subject, regions: Sequence[Region], listener: Listener, wish: Wish = _IDIOMIZE
+) -> Result:
+    settings = subject.settings
+    if settings.passed_over:
+        names = ", ".join(f"`{name}`" for name in settings.passed_over)
+        listener(Notice(f"a workspace's reox.toml cannot set {names}. Yours can: {user_settings_file()}"))
+    if (wish.goal or wish.document) and settings.model is None:
+        raise ReoxError("that goal takes a model. Name one with --model, or in your own reox settings.")
+    # A click on one finding asks for its rule's rewrite alone.
+    has_model = settings.model is not None and not all(region.rule for region in regions)
     snapshot = await subject.snapshot()
-    survey = Survey(subject.workspace, subject.settings.edition)
+    survey = Survey(subject.workspace, settings.edition)
     paths = sorted({region.path for region in regions})
     for path in (path for path in paths if not is_utf8(snapshot.texts.get(path, b""))):
         listener(Notice(f"{snapshot.name(path)} is not UTF-8, so it was skipped"))
-    if subject.settings.model is not None:
-        listener(Notice(f"this version cannot ask a model, so {subject.settings.model!r} is not used"))
     async with open_project(subject, snapshot, listener) as project:
         if not project.has_clippy:
             listener(
                 Notice("clippy is missing, so only rustc's advice is used (rustup component add clippy)")
             )
-        if not await rule_goals(survey, snapshot, regions):
+        if not has_model and not await rule_goals(survey, snapshot, regions):
             # With nothing to propose, nobody should wait for the tests.
             listener(Progress("asking clippy"))
             lints = await project.lint(snapshot)
@@ -38,11 +50,18 @@ async def idiomize(subject: Subject, regions: Sequence[Region], listener: Listen
         session = await start_session(subject, project, snapshot, listener, paths)
         course = Course(session, survey, regions, listener)
         free = FreeRounds(course)
-        await free.run()
+        if wish.goal is None:
+            await free.run()
+        use, fault = None, ""
+        if has_model:
+            # The prompts and the SDK are slow to import.
+            from reox_lsp._engine.consulting import consult
+
+            use, fault = await consult(subject, course, free, wish)
         refused = (*free.refused, *course.kept_refusals())
         declined = await _declined(survey, course.latest, course.regions)
         verified, plan = tuple(course.verified), session.baseline.plan
-        return Result(snapshot, session.base, course.latest, verified, refused, declined, plan)
+        return Result(snapshot, session.base, course.latest, verified, refused, declined, plan, fault, use)
 
 
 async def _declined(survey: Survey, snapshot: Snapshot, regions: Sequence[Region]) -> tuple[Finding, ...]:

@@ -1,11 +1,13 @@
 """What a run is asked for beyond its regions, and what comes of it."""
 
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 
 from reox_lsp._domain.edits import Span
+from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.findings import Finding
 from reox_lsp._domain.snapshot import Snapshot
-from reox_lsp._engine.events import Attempt
+from reox_lsp._engine.events import Attempt, Spending
+from reox_lsp._proposers.model.tally import Tally
 from reox_lsp._workspace.builder import Plan
 from reox_lsp._workspace.writer import FileChange
 
@@ -19,6 +21,27 @@ class Wish:
     document: bool = False
     # Also try the goals that an earlier run failed at.
     retry: bool = False
+
+    def __post_init__(self) -> None:
+        if self.goal is not None and not self.goal.strip():
+            raise ReoxError("the goal is empty. Say what should change.")
+
+    @property
+    def is_only_to_document(self) -> bool:
+        return self.goal is not None and self.goal.strip().lower() == "document"
+
+
+@dataclass(frozen=True)
+class ModelUse:
+    name: str
+    spending: Spending = field(default_factory=Spending)
+    patches: Tally = field(default_factory=Tally)
+    # Why goals came to nothing, where no attempt says so.
+    remarks: tuple[str, ...] = ()
+
+    def __add__(self, other: "ModelUse") -> "ModelUse":
+        patches = Tally(*map(sum, zip(astuple(self.patches), astuple(other.patches), strict=True)))
+        return ModelUse(self.name, self.spending + other.spending, patches, self.remarks + other.remarks)
 
 
 @dataclass(frozen=True)
@@ -36,6 +59,7 @@ class Result:
     plan: Plan = field(default_factory=Plan)
     # Why the model could not be used, or not to the end. What was verified stands all the same.
     fault: str = ""
+    model: ModelUse | None = None
 
     @property
     def attempts(self) -> list[Attempt]:

@@ -1,6 +1,6 @@
 """The "Idiomize" actions at a place, and the argument of the command that they run."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lsprotocol.converters import get_converter
@@ -9,6 +9,7 @@ from lsprotocol.types import CodeAction, CodeActionParams, Command, Range
 from reox_lsp._domain.edits import Span
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.findings import Finding, Region
+from reox_lsp._engine.result import Wish
 from reox_lsp._lsp.documents import Document, Documents, path_of
 from reox_lsp._syntax.items import items_of
 from reox_lsp._syntax.nodes import name_of
@@ -20,15 +21,17 @@ _MOST_FINDINGS = 5
 _converter = get_converter()
 
 
-def actions_at(document: Document, findings: Sequence[Finding], params: CodeActionParams) -> list[CodeAction]:
-    """Narrowest first."""
+def actions_at(
+    document: Document, findings: Sequence[Finding], params: CodeActionParams, model: str | None
+) -> list[CodeAction]:
+    """Narrowest first. Each that may send code to `model` says so."""
     wanted = params.context.only
     if wanted and not any(f"{KIND}.".startswith(f"{getattr(kind, 'value', kind)}.") for kind in wanted):
         return []
     positions, source = document.positions, parse(document.text)
     place = positions.span(params.range)
 
-    def action(title: str, span: Span | None = None, **more: str) -> CodeAction:
+    def action(title: str, span: Span | None = None, **more: object) -> CodeAction:
         target = {"uri": document.uri, **more}
         if span is not None:
             target["range"] = _converter.unstructure(positions.range(span))
@@ -40,8 +43,7 @@ def actions_at(document: Document, findings: Sequence[Finding], params: CodeActi
     actions = [
         action(f"Idiomize: {each.message}", each.span, rule=each.rule) for each in near[:_MOST_FINDINGS]
     ]
-    if place.start < place.end:
-        actions.append(action("Idiomize selection", place))
+    wider = [("selection", place)] * (place.start < place.end)
     # A cursor in the margin before `fn`, or a selection of whole lines, still means that function.
     text = (lines if place.start == place.end else place).of(document.text)
     start = (lines if place.start == place.end else place).start + len(text) - len(text.lstrip())
@@ -49,14 +51,30 @@ def actions_at(document: Document, findings: Sequence[Finding], params: CodeActi
     item = items.at(place)
     item = item if item and item.is_function else items.at(Span(start, start + len(text.strip())))
     if item is not None and item.is_function:
-        actions.append(action(f"Idiomize function `{name_of(source, item.node)}`", item.span))
-    return [*actions, action("Idiomize file")]
+        wider.append((f"function `{name_of(source, item.node)}`", item.span))
+    scopes: list[tuple[str, Span | None]] = [*wider, ("file", None)]
+    if model is None:
+        return [*actions, *(action(f"Idiomize {what}", span, model=False) for what, span in scopes)]
+    actions += [action(f"Idiomize {what} with {model}", span, model=model) for what, span in scopes]
+    what, span = scopes[0]
+    return [*actions, action(f"Idiomize {what} with {model}, to a goal…", span, model=model, askGoal=True)]
+
+
+def options_of(arguments: Sequence[Any]) -> dict[str, Any]:
+    first = arguments[0] if arguments else None
+    return first if isinstance(first, dict) else {"uri": first}
+
+
+def wish_of(options: Mapping[str, Any]) -> Wish:
+    goal = options.get("goal")
+    if not isinstance(goal, str | None):
+        raise ReoxError("the `goal` of a reox command has to be text.")
+    return Wish(goal, document=bool(options.get("document")), retry=bool(options.get("retry")))
 
 
 def region_of(arguments: Sequence[Any], documents: Documents) -> Region:
     """Reads `{uri, range?, rule?}`, or a bare URI."""
-    first = arguments[0] if arguments else None
-    target = first if isinstance(first, dict) else {"uri": first}
+    target = options_of(arguments)
     path = path_of(str(target.get("uri")))
     if path is None or path.suffix != ".rs":
         raise ReoxError(f"{IDIOMIZE} needs the `uri` of a Rust file. Save the buffer as a .rs file first.")

@@ -59,6 +59,19 @@ class Diagnostics:
             known = self._scans[document.path] = document.text, asyncio.create_task(self._scan(document))
         return await asyncio.shield(known[1])
 
+    def add(self, attempt: Attempt, text: bytes) -> None:
+        """`text` is what the attempt's run began with."""
+        now, marks = self._marks.get(attempt.path, (text, []))
+        self._marks[attempt.path] = now, marks + _moved(text, [(attempt, attempt.span)], now)
+        self.refresh(attempt.path, at_once=True)
+
+    def forget(self, attempts: Sequence[Attempt], keeping: Sequence[Attempt]) -> None:
+        gone = {id(attempt) for attempt in attempts} - {id(attempt) for attempt in keeping}
+        for path in {attempt.path for attempt in attempts} & self._marks.keys():
+            text, marks = self._marks[path]
+            self._marks[path] = text, [mark for mark in marks if id(mark[0]) not in gone]
+            self.refresh(path)
+
     def mark(self, result: Result, regions: Sequence[Region]) -> None:
         """Shows what a run turned down, in place of what earlier runs said of the same `regions`."""
         refused: dict[Path, Marks] = defaultdict(list)
@@ -69,7 +82,10 @@ class Diagnostics:
             before, after = (side.texts.get(path, b"") for side in (result.taken, result.after))
             earlier = _moved(*self._marks.get(path, (before, [])), before)
             kept = [
-                mark for mark in earlier if not any(region.covers(mark[0].rule, mark[1]) for region in own)
+                (attempt, span)
+                for attempt, span in earlier
+                if not any(region.covers(attempt.rule, span) for region in own)
+                and not any(attempt is again for again, _ in refused[path])
             ]
             self._marks[path] = after, _moved(before, kept, after) + refused[path]
             self.refresh(path, at_once=True)

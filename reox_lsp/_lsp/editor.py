@@ -9,7 +9,7 @@ from pygls.lsp.server import LanguageServer
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._engine.session import Subject
 from reox_lsp._lsp.documents import Documents, path_of
-from reox_lsp._workspace.discovery import Workspace
+from reox_lsp._workspace.discovery import Workspace, workspace_of
 from reox_lsp._workspace.settings import Overrides, check_settings, load_settings
 
 _ORIGIN = "the editor's reox settings"
@@ -36,6 +36,13 @@ class Editor:
     def subject(self, workspace: Workspace) -> Subject:
         settings = load_settings(workspace.root, Overrides(editor=self._settings))
         return Subject(workspace, settings, self.documents.buffers())
+
+    def model_for(self, path: Path) -> str | None:
+        """Bad settings are reported where they are scanned."""
+        try:
+            return self.subject(workspace_of(path)).settings.model
+        except ReoxError:
+            return None
 
     def folders(self) -> list[Path]:
         workspace = self.server.workspace

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from lsprotocol.types import MessageType
 
@@ -12,12 +13,17 @@ from reox_lsp._domain.diffs import word_edits
 from reox_lsp._domain.edits import OffsetMap
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.findings import Region
-from reox_lsp._engine.events import Event, Notice, Progress
+from reox_lsp._domain.rewrite import Proposer
+from reox_lsp._domain.verdicts import Verdict
+from reox_lsp._engine.events import Attempt, Event, Notice, Progress
 from reox_lsp._engine.idiomize import idiomize
 from reox_lsp._engine.journal import Journal, journaled
 from reox_lsp._engine.moving import Obstacle, move
-from reox_lsp._engine.result import Result
+from reox_lsp._engine.result import Result, Wish
+from reox_lsp._engine.session import Subject
 from reox_lsp._lsp import wording
+from reox_lsp._lsp.actions import wish_of
+from reox_lsp._lsp.asking import ask_for_goal
 from reox_lsp._lsp.delivery import Delivery, deliver
 from reox_lsp._lsp.diagnostics import Diagnostics
 from reox_lsp._lsp.editor import Editor
@@ -39,14 +45,14 @@ class Jobs:
         self._diagnostics = diagnostics
         self._tasks: set[asyncio.Task[None]] = set()
 
-    def start(self, plan: Plan) -> None:
+    def start(self, plan: Plan, options: Mapping[str, Any]) -> None:
         """`plan` is asked at once, while its regions still fit the text."""
         try:
-            work = plan()
+            work, wish = plan(), wish_of(options)
         except ReoxError as error:
             self._editor.say(error.message, MessageType.Error)
             return
-        task = asyncio.create_task(self._run(work, self._editor.documents.buffers()))
+        task = asyncio.create_task(self._run(work, wish, options, self._editor.documents.buffers()))
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
@@ -58,14 +64,22 @@ class Jobs:
         await asyncio.gather(*tasks, return_exceptions=True)
         return len(tasks)
 
-    async def _run(self, work: Mapping[Workspace, Sequence[Region]], buffers: Mapping[Path, bytes]) -> None:
+    async def _run(
+        self,
+        work: Mapping[Workspace, Sequence[Region]],
+        wish: Wish | None,
+        options: Mapping[str, Any],
+        buffers: Mapping[Path, bytes],
+    ) -> None:
         try:
+            wish = await ask_for_goal(self._editor) if options.get("askGoal") else wish
+            if wish is None:
+                return
             async with shown_progress(self._editor.server) as report:
                 with journaled("idiomize", [workspace.root for workspace in work]) as journal:
                     for workspace, regions in work.items():
-                        await _Job(self._editor, self._diagnostics, workspace, journal, report).run(
-                            regions, buffers
-                        )
+                        job = _Job(self._editor, self._diagnostics, workspace, journal, report)
+                        await job.run(regions, buffers, wish, options.get("model"))
         except asyncio.CancelledError:
             self._editor.say("cancelled.")
         except ReoxError as error:
@@ -91,17 +105,26 @@ class _Job:
         self._workspace = workspace
         self._journal = journal
         self._report = report
+        self._texts: Mapping[Path, bytes] = {}
+        # A model's attempts are shown as they are turned down, since its goal may take minutes.
+        self._shown_early: list[Attempt] = []
 
-    async def run(self, regions: Sequence[Region], texts: Mapping[Path, bytes]) -> None:
-        """`texts` are the buffers that `regions` were chosen in."""
+    async def run(
+        self, regions: Sequence[Region], texts: Mapping[Path, bytes], wish: Wish, promised: object
+    ) -> None:
+        """`texts` are the buffers that `regions` were chosen in. `promised` is the model in the title."""
         for _ in ("first try", "once more"):
-            subject = self._editor.subject(self._workspace)
+            subject = _as_promised(self._editor.subject(self._workspace), promised)
             regions, texts = (
                 [_followed(region, texts, subject.buffers) for region in regions],
                 subject.buffers,
             )
-            result = await idiomize(subject, regions, self._hear)
+            self._texts = texts
+            result = await idiomize(subject, regions, self._hear, wish)
             self._journal.record_result(result)
+            self._diagnostics.forget(self._shown_early, keeping=[attempt for attempt, _ in result.refused])
+            if result.fault:
+                self._editor.say(result.fault, MessageType.Error)
             if not result.changes:
                 self._diagnostics.mark(result, regions)
                 self._editor.say(
@@ -153,9 +176,23 @@ class _Job:
         self._journal.hear(event)
         if isinstance(event, Progress):
             self._report(event)
+        elif isinstance(event, Attempt):
+            is_refusal = event.proposer is Proposer.MODEL and event.verdict is not Verdict.VERIFIED
+            if is_refusal and event.path in self._texts:
+                self._shown_early.append(event)
+                self._diagnostics.add(event, self._texts[event.path])
         elif isinstance(event, Notice):
             say = self._editor.say if event.is_passing else self._editor.say_once
             say(event.text, MessageType.Warning)
+
+
+def _as_promised(subject: Subject, promised: object) -> Subject:
+    """Code goes to no model but the one that the clicked action named, if the settings changed since."""
+    if promised is False:
+        return replace(subject, settings=subject.settings.model_copy(update={"model": None}))
+    if isinstance(promised, str) and promised != subject.settings.model:
+        raise ReoxError(f"{promised} is no longer the model in your settings. Choose the action again.")
+    return subject
 
 
 def _followed(region: Region, old: Mapping[Path, bytes], new: Mapping[Path, bytes]) -> Region:

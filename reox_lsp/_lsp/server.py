@@ -92,7 +92,9 @@ def _answer_documents(editor: Editor, diagnostics: Diagnostics) -> None:
         if path is None or path not in documents.sources():
             return []
         document = documents.get(path)
-        return actions.actions_at(document, await diagnostics.findings(document), params)
+        return actions.actions_at(
+            document, await diagnostics.findings(document), params, editor.model_for(path)
+        )
 
 
 def _answer_commands(editor: Editor, jobs: Jobs) -> None:
@@ -104,10 +106,10 @@ def _answer_commands(editor: Editor, jobs: Jobs) -> None:
             region = actions.region_of(arguments, editor.documents)
             return {workspace_of(region.path): [region]}
 
-        jobs.start(plan)
+        jobs.start(plan, actions.options_of(arguments))
 
     @server.command("reox.idiomizeWorkspace")
-    def idiomize_workspace(*_: Any) -> None:
+    def idiomize_workspace(*arguments: Any) -> None:
         def plan() -> dict[Workspace, list[Region]]:
             folders = editor.folders() or [workspace_of(path).identity for path in editor.documents.sources()]
             if not folders:
@@ -116,7 +118,7 @@ def _answer_commands(editor: Editor, jobs: Jobs) -> None:
                 workspace: [Region(file) for file in files] for workspace, files in discover(folders).items()
             }
 
-        jobs.start(plan)
+        jobs.start(plan, actions.options_of(arguments))
 
     @server.command("reox.cancel")
     async def cancel(*_: Any) -> None:

@@ -6,10 +6,7 @@ from reox_lsp._domain.verdicts import Evidence, Verdict
 from reox_lsp._engine.result import Result
 from reox_lsp._lsp.diagnostics import refusal
 
-_NAME_A_MODEL = (
-    'Deeper rewrites take a model, named with `model = "NAME"` in your reox settings; '
-    "this version cannot ask one yet."
-)
+_NAME_A_MODEL = 'Deeper rewrites take a model, named with `model = "NAME"` in your own reox settings.'
 
 
 def applied(result: Result) -> str:
@@ -22,18 +19,28 @@ def applied(result: Result) -> str:
         evidence = f"Evidence: {', '.join(f'{levels[level]} {level}' for level in ranked)}."
     count = len(result.verified)
     more = f" {_refusals(result)}: see the diagnostics." if result.refused else ""
-    return f"applied {count} verified rewrite{'s' * (count != 1)}. {evidence}{more}"
+    return f"applied {count} verified rewrite{'s' * (count != 1)}. {evidence}{more}{_cost(result)}"
 
 
 def nothing_applied(result: Result) -> str:
     if len(result.refused) == 1:
-        return f"nothing changed. {refusal(result.refused[0][0])}"
+        return f"nothing changed. {refusal(result.refused[0][0])}{_cost(result)}"
     if result.refused:
-        return f"nothing changed. {_refusals(result)}: see the diagnostics."
+        return f"nothing changed. {_refusals(result)}: see the diagnostics.{_cost(result)}"
+    if result.fault:
+        return "nothing changed."
+    if result.model is not None:
+        why = "; ".join(result.model.remarks[:3]) or "nothing here is left for the model"
+        return f"nothing changed: {why.rstrip('.')}.{_cost(result)}"
     why = "no built-in rule or clippy suggestion applies outside tests"
     if result.declined:
         why = f"{result.declined[0].rule} has no safe rewrite ({result.declined[0].declined})"
     return f"nothing to propose here: {why}. {_NAME_A_MODEL}"
+
+
+def _cost(result: Result) -> str:
+    use = result.model
+    return f" {use.name}: {use.spending}." if use and use.spending.requests else ""
 
 
 def _refusals(result: Result) -> str:

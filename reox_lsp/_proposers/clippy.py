@@ -24,7 +24,7 @@ def goals_from_lints(
     for lint in lints:
         if lint.is_error or lint.path is None or not lint.code or lint.code in _ADDS_API:
             continue
-        advice = (_files(snapshot, suggestion, may_edit) for suggestion in lint.suggestions)
+        advice = (edits_advised(snapshot, suggestion, may_edit) for suggestion in lint.suggestions)
         rewrites = tuple(
             Rewrite(Proposer.CLIPPY, lint.code, lint.text, lint.path.resolve(), lint.span, files)
             for files in dict.fromkeys(advice)
@@ -34,7 +34,7 @@ def goals_from_lints(
     return goals
 
 
-def _files(
+def edits_advised(
     snapshot: Snapshot, suggestion: Suggestion, may_edit: Callable[[Path, Span], bool]
 ) -> tuple[FileEdits, ...]:
     """Empty for advice that cannot be followed as it stands."""

@@ -10,7 +10,7 @@ from reox_lsp._semantics.outline import Entry
 from reox_lsp._syntax.comments import with_comments
 
 _LEADING_KEYWORDS = re.compile(
-    r'^(?:(?:pub(?:\([^)]*\))?|unsafe|extern(?: "\w+")?|fn|struct|enum|union|static|mut|const|type|trait)\s+)+'
+    r'^(?:(?:pub(?:\([^)]*\))?|extern(?: "\w+")?|unsafe|fn|struct|enum|union|static|mut|const|type|trait) +)+'
 )
 _HOLDERS = ("mod", "impl", "trait", "extern")
 _LEAST_LINES = 8
@@ -124,3 +124,12 @@ def used_by(view: View, entries: Sequence[Entry]) -> list[Entry]:
 
 def _type_words(entry: Entry, *, is_whole: bool) -> Sequence[str]:
     return entry.words.all if is_whole or entry.kind not in ("fn", "static", "const") else entry.header
+
+
+def changed_entries(view: View, other: View) -> list[Entry]:
+    """The items of `view` that `other` lacks, or has in another form."""
+    found = []
+    for path in (path for path in view.snapshot.paths_unlike(other.snapshot) if path in view.files):
+        same = {(entry.name, entry.text) for entry in other.entries(path)} if path in other.files else set()
+        found += [e for e in view.entries(path) if is_leaf(e) and (e.name, e.text) not in same]
+    return found

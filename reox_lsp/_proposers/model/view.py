@@ -8,7 +8,8 @@ from pathlib import Path
 from reox_lsp._domain.diffs import line_edits
 from reox_lsp._domain.edits import Edit, OffsetMap, Span, apply_edits, inverse
 from reox_lsp._domain.lines import BOM, line_end_at, with_line_end
-from reox_lsp._domain.snapshot import Snapshot
+from reox_lsp._domain.snapshot import Snapshot, content_hash
+from reox_lsp._semantics.exposure import exposed
 from reox_lsp._semantics.modules import FilesOfTests
 from reox_lsp._semantics.outline import Entry, outline_of
 from reox_lsp._semantics.package import Package
@@ -19,7 +20,6 @@ from reox_lsp._workspace import manifests
 from reox_lsp._workspace.text_files import is_utf8
 
 _DECLARES_TEST = re.compile(rb"#\s*\[\s*(?:\w+::)*(?:test|\w+_test|rstest|quickcheck)\b")
-_NAME = re.compile(rb"[A-Za-z_]\w*")
 
 
 class LostMarkerError(Exception):
@@ -81,7 +81,7 @@ class View:
         self.snapshot = snapshot
         sources = snapshot.sources()
         tests = FilesOfTests(sources)
-        self._tests = [text for path, text in sorted(sources.items()) if path in tests]
+        self._tests = {path: text for path, text in sorted(sources.items()) if path in tests}
         makers = frozenset(name for path, text in sources.items() for name in _test_makers(path, text))
         self.files: Mapping[Path, FileView] = {
             path: _view_of(path, text, makers)
@@ -89,6 +89,7 @@ class View:
             if path.is_relative_to(snapshot.root) and path not in tests and is_utf8(text)
         }
         self._entries: dict[Path, tuple[Entry, ...]] = {}
+        self._fixed: dict[Path | None, set[tuple[Path, str]]] = {}
         self._packages: dict[Path | None, Package] = {}
 
     def name(self, path: Path) -> str:
@@ -113,20 +114,31 @@ class View:
             self._packages[home] = Package({each: self.entries(each) for each in own})
         return self._packages[home]
 
+    def is_fixed(self, entry: Entry) -> bool:
+        """Whether other crates, a trait or the tests depend on its signature."""
+        home = self._homes[entry.path.parent]
+        if home not in self._fixed:
+            sources = self.snapshot.sources()
+            own = [path for path in sorted(sources) if self._homes[path.parent] == home]
+            package = Package({path: outline_of(path, sources[path], path in self._tests) for path in own})
+            self._fixed[home] = {(each.path, each.key) for each in exposed(package, self.snapshot)}
+        return (entry.path, entry.key) in self._fixed[home]
+
     @cached_property
     def hidden_text(self) -> bytes:
         """All of the tests. Never for a model's eyes."""
         parts = (span.of(file.real) for file in self.files.values() for span in file.hidden.values())
-        return b"\n".join([*self._tests, *parts])
+        return b"\n".join([*self._tests.values(), *parts])
 
     @cached_property
-    def names_in_tests(self) -> frozenset[str]:
-        return frozenset(name.decode() for name in set(_NAME.findall(self.hidden_text)))
+    def digest_of_tests(self) -> str:
+        return content_hash(self.hidden_text)
 
     @cached_property
     def _homes(self) -> dict[Path, Path | None]:
         return {
-            folder: manifests.nearest_manifest_folder(folder) for folder in {p.parent for p in self.files}
+            folder: manifests.nearest_manifest_folder(folder)
+            for folder in {p.parent for p in self.snapshot.texts}
         }
 
 
