@@ -12,7 +12,8 @@ from reox_lsp._domain.chat import BadReplyError, Form
 Shape = TypeVar("Shape", bound=BaseModel)
 
 _THINKING = re.compile(r"\A\s*<(think|thinking)>.*?</\1>", re.DOTALL)
-_OPENER = re.compile(r'\{\s*"|\[\s*[{"\]]')
+# An empty list counts only on a line of its own: prose has `vec![]` in it.
+_OPENER = re.compile(r'\{\s*"|\[\s*[{"]|^\[\s*\]\s*$', re.MULTILINE)
 _MOST_STARTS = 200
 # Models put real line breaks in strings.
 _DECODER = json.JSONDecoder(strict=False)

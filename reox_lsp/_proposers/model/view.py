@@ -71,7 +71,9 @@ class FileView:
     def _line_start(self, offset: int) -> int:
         if offset in (0, len(self.text)):
             return len(self.real) if offset else len(BOM) * self.real.startswith(BOM)
-        return self._back.cover(Span(offset - 1, offset)).end
+        line_feed = self._back.follow(Span(offset - 1, offset))
+        assert line_feed is not None, "a marker holds no line feed"
+        return line_feed.end
 
 
 class View:
