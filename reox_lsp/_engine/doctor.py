@@ -3,15 +3,19 @@
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from pathlib import Path
 
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._engine.events import Event, Listener, Notice, Progress
 from reox_lsp._engine.session import Session, Subject, open_project
 from reox_lsp._workspace.baseline import Baseline, take_baseline
+from reox_lsp._workspace.crate_files import files_of
 from reox_lsp._workspace.homes import user_settings_file
+from reox_lsp._workspace.presets import theseus
 from reox_lsp._workspace.project import Project
 from reox_lsp._workspace.sandbox import Mechanism, find_sandbox
+from reox_lsp._workspace.settings import SETTINGS_FILE
 
 _OUTSIDE_FILES = "it may need files beyond the workspace: put them in the same git repository."
 
@@ -43,6 +47,16 @@ async def diagnose(subject: Subject, listener: Listener) -> AsyncIterator[Diagno
         yield Diagnosis(
             "sandbox", Health.WARNING, f"builds and tests run without one, because {sandbox.lack}"
         )
+    if theseus.is_checkout(subject.workspace.root) and subject.settings.boot.command is None:
+        # Cargo alone takes minutes to find that it cannot build Theseus.
+        is_hopeless = subject.settings.build.command is None
+        advice = (
+            f'this is Theseus. Put `preset = "theseus"` in {SETTINGS_FILE} (`reox init` does), '
+            "and reox builds it, boots it in QEMU and pings."
+        )
+        yield Diagnosis("preset", Health.ERROR if is_hopeless else Health.WARNING, advice)
+        if is_hopeless:
+            return
     snapshot = await subject.snapshot()
     inside: Baseline | None = None
     step = "tools"
@@ -83,6 +97,7 @@ async def _gates(session: Session) -> AsyncIterator[Diagnosis]:
     yield Diagnosis("build", Health.OK, "the untouched code builds")
     for notice in baseline.notices:
         yield Diagnosis("baseline", Health.WARNING, notice.removesuffix(" `reox doctor` says more."))
+    project.focus = _files_of_kernel(project, session.base)
     lints = await project.lint(session.base)
     if not lints.succeeded:
         yield Diagnosis("better", Health.WARNING, f"clippy cannot check all of this code: {lints.complaint}")
@@ -94,7 +109,10 @@ async def _gates(session: Session) -> AsyncIterator[Diagnosis]:
     if session.observer.has_run_check:
         what = "prints its lines" if project.settings.run.expect else "gives the same output each time"
         yield Diagnosis("run", Health.OK, f"the program {what}")
-    if not (passing or is_opaque or session.observer.has_run_check):
+    if baseline.boot is not None:
+        async for diagnosis in _boot(session, baseline.boot.seconds):
+            yield diagnosis
+    elif not (passing or is_opaque or session.observer.has_run_check):
         mend = "Add tests, or a [run] check to reox.toml (`reox init` writes one)."
         yield Diagnosis(
             "reach",
@@ -105,6 +123,40 @@ async def _gates(session: Session) -> AsyncIterator[Diagnosis]:
         yield Diagnosis("reach", Health.WARNING, f"the checks can give no evidence: {trouble}")
     else:
         yield Diagnosis("reach", Health.OK, "probes show which code the checks run")
+
+
+async def _boot(session: Session, seconds: float) -> AsyncIterator[Diagnosis]:
+    project = session.project
+    yield Diagnosis("boot", Health.OK, f"the machine gets through its steps, in {seconds:.1f} s")
+    if project.command is not None and not project.invocations(session.base):
+        message = (
+            "the build command was not seen to run the `rustc` on PATH, so nothing is identical or compared"
+        )
+        yield Diagnosis("identical", Health.WARNING, message)
+    if trouble := await session.boot_observer.self_check(session.base, project.focus):
+        mend = (
+            "Check that the boot command starts what the build made, and that `boot.probe-port` or "
+            "`boot.probe-address` is the console's."
+        )
+        yield Diagnosis("reach", Health.WARNING, f"the boot can give no evidence: {trouble}. {mend}")
+    else:
+        yield Diagnosis("reach", Health.OK, "probes on the serial port show which code the boot runs")
+    if project.settings.min_evidence is None:
+        message = (
+            'a boot seldom gives `tested`, which clippy and patches need. Set `min-evidence = "reached"`.'
+        )
+        yield Diagnosis("evidence", Health.WARNING, message)
+
+
+def _files_of_kernel(project: Project, snapshot: Snapshot) -> list[Path]:
+    """Those of the crates that are linked last, so that trying them out rebuilds nothing else."""
+    return [
+        path
+        for each in (project.invocations(snapshot) if project.boots else ())
+        if {"bin", "staticlib", "cdylib"} & set(each.values("--crate-type") or ["bin"])
+        and b"no_std" in snapshot.texts[each.root]
+        for path in files_of(each.root, snapshot)
+    ]
 
 
 async def _unconfined_baseline(subject: Subject, snapshot: Snapshot, listener: Listener) -> Baseline | None:

@@ -35,6 +35,7 @@ async def idiomize(
     for path in (path for path in paths if not is_utf8(snapshot.texts.get(path, b""))):
         listener(Notice(f"{snapshot.name(path)} is not UTF-8, so it was skipped"))
     async with open_project(subject, snapshot, listener) as project:
+        project.focus = paths
         if not project.has_clippy:
             listener(
                 Notice("clippy is missing, so only rustc's advice is used (rustup component add clippy)")

@@ -15,12 +15,15 @@ from reox_lsp._domain.rewrite import Rewrite
 from reox_lsp._domain.trial import Trial
 from reox_lsp._domain.verdicts import Evidence, Outcome, Status, Verdict, required_evidence, unknown
 from reox_lsp._engine.events import GateRun
+from reox_lsp._gates.boot.witness import BootWitness
 
+_SMOKE_TESTED = "smoke-tested: the boot check ran all of the changed code, and passes"
 _DOING = {
     "build": "building",
     "better": "measuring",
     "test": "testing",
     "run": "running",
+    "boot": "booting",
     "evidence": "looking for evidence for",
 }
 
@@ -152,7 +155,7 @@ class Judge:
     def _ruling_by_evidence(self, rewrite: Rewrite, checked: _Checked) -> Ruling:
         weighed = checked.weighed[rewrite]
         unchanged = Weighed(Evidence.IDENTICAL)
-        weakest = min(weighed.values(), key=lambda each: each.evidence.strength, default=unchanged)
+        weakest = min(weighed.values(), key=_strength, default=unchanged)
         verdict, outcome = verdict_on(weakest, required_evidence(rewrite.proposer, self._min_evidence))
         if not weighed:
             outcome = Outcome(Status.PASSED, "it changes none of the existing code")
@@ -165,9 +168,16 @@ def verdict_on(weighed: Weighed, needed: Evidence) -> tuple[Verdict, Outcome]:
     if weighed.outcome.status is Status.FAILED:
         return Verdict.REJECTED, weighed.outcome
     if weighed.evidence.strength >= needed.strength:
-        return Verdict.VERIFIED, Outcome(Status.PASSED, weighed.evidence.meaning)
+        is_smoke_test = weighed.witness == BootWitness.name
+        return Verdict.VERIFIED, Outcome(
+            Status.PASSED, _SMOKE_TESTED if is_smoke_test else weighed.evidence.meaning
+        )
     too_weak = unknown(f"the evidence is `{weighed.evidence}`, and min-evidence is `{needed}`")
     return Verdict.UNVERIFIED, weighed.outcome if weighed.outcome.reason else too_weak
+
+
+def _strength(weighed: Weighed) -> tuple[int, bool]:
+    return weighed.evidence.strength, weighed.witness != BootWitness.name
 
 
 def _ruling_by_gate(rewrite: Rewrite, checked: _Checked) -> Ruling:

@@ -11,6 +11,9 @@ from reox_lsp._domain.gate import FindingSource, Gate, Referee, Witness
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._engine.events import Listener, Notice, Progress
 from reox_lsp._gates.better import BetterGate
+from reox_lsp._gates.boot.gate import BootGate
+from reox_lsp._gates.boot.observer import BootObserver
+from reox_lsp._gates.boot.witness import BootWitness
 from reox_lsp._gates.build import BuildGate
 from reox_lsp._gates.compare.witness import CompareWitness
 from reox_lsp._gates.evidence import EvidenceGate, Panel
@@ -68,6 +71,7 @@ class Session:
         self._listener = listener
         self._tests = TestGate(project, baseline, lambda text: listener(Notice(text)))
         self.observer = Observer(project, baseline, self._tests)
+        self.boot_observer = BootObserver(project, baseline, self._tests)
         self._panels: dict[Configuration, Panel | str] = {project.configuration: self._panel([])}
 
     def gates(
@@ -106,15 +110,16 @@ class Session:
 
     def _own_checks(self) -> list[Gate]:
         checks: list[Gate] = [self._tests] if self.project.test_commands() else []
-        return [*checks, RunGate(self.project, self.baseline.run)] if self.baseline.run else checks
+        checks += [RunGate(self.project, self.baseline.run)] if self.baseline.run else []
+        return [*checks, BootGate(self.project, self.baseline.boot)] if self.baseline.boot else checks
 
     def _panel(self, gates: Sequence[Gate]) -> Panel:
         project, flags = self.project, self.project.configuration.flags
-        witnesses: list[Witness] = [
-            IdenticalWitness(project, flags),
-            CompareWitness(project, flags),
-            ReachWitness(self.observer),
-        ]
+        witnesses: list[Witness] = [IdenticalWitness(project, flags), CompareWitness(project, flags)]
+        if self.observer.has_checks or not project.boots:
+            witnesses.append(ReachWitness(self.observer))
+        if project.boots:
+            witnesses.append(BootWitness(self.boot_observer))
         return Panel(gates, witnesses, MutantWitness(project, self.baseline, self._tests))
 
 

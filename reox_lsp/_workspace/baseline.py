@@ -13,6 +13,8 @@ from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.snapshot import Snapshot, content_hash
 from reox_lsp._workspace.builder import Build, Plan
 from reox_lsp._workspace.libtest import Check
+from reox_lsp._workspace.presets import theseus
+from reox_lsp._workspace.presets.tables import Preset
 from reox_lsp._workspace.project import TEST_COMMAND, Project, Tested
 from reox_lsp._workspace.run_check import Ran
 from reox_lsp._workspace.settings import NOT_ABOUT_CHECKS
@@ -46,6 +48,14 @@ class ExpectedRun:
 
 
 @dataclass(frozen=True)
+class ExpectedBoot:
+    """`code` is None for a machine that goes on running after its last line."""
+
+    code: int | None
+    seconds: float
+
+
+@dataclass(frozen=True)
 class Baseline:
     plan: Plan
     passed: frozenset[Check] = frozenset()
@@ -53,6 +63,7 @@ class Baseline:
     flaky: frozenset[Check] = frozenset()
     test_seconds: float = 0
     run: ExpectedRun | None = None
+    boot: ExpectedBoot | None = None
     notices: tuple[str, ...] = ()
 
     def test_limit(self, project: Project) -> float:
@@ -81,6 +92,8 @@ async def take_baseline(project: Project, snapshot: Snapshot) -> Baseline:
     if not build.succeeded:
         raise BrokenBaselineError(build)
     baseline = Baseline(project.plan, notices=project.plan.notices)
+    if project.boots:
+        baseline = replace(baseline, boot=await _boot_untouched(project, snapshot))
     if project.test_commands():
         baseline = await _with_tests(baseline, project, snapshot)
     if project.run_command(snapshot) is not None:
@@ -168,6 +181,22 @@ async def _run_untouched(project: Project, snapshot: Snapshot) -> Ran:
     if isinstance(ran, Build):
         raise BrokenBaselineError(ran)
     return ran
+
+
+async def _boot_untouched(project: Project, snapshot: Snapshot) -> ExpectedBoot:
+    booted = await project.boot(snapshot)
+    if isinstance(booted, Build):
+        raise BrokenBaselineError(booted)
+    if not booted.failure:
+        return ExpectedBoot(booted.code, booted.seconds)
+    steps = len(project.settings.boot.steps)
+    error = ReoxError(
+        f"the boot check fails even untouched, at step {min(booted.steps_done + 1, steps)} of {steps}: "
+        f"{booted.complaint}. Mend the kernel, or [boot] in reox.toml.",
+        booted.telling_lines,
+    )
+    is_ping = project.settings.preset is Preset.THESEUS and booted.steps_done == steps - 1
+    raise theseus.with_mend(error, snapshot) if is_ping else error
 
 
 def _stored(project: Project, snapshot: Snapshot, cache: Path) -> Baseline | None:

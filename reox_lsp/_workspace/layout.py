@@ -29,12 +29,13 @@ _FILE_NAME = re.compile(rb'"([\w][\w ./-]{0,200})"')
 
 @dataclass(frozen=True)
 class Layout:
-    """`folders` and `files` are copied. The rest of `repository` can be read where it is."""
+    """`folders` and `files` are copied, but no `products`. The rest of `repository` can be read in place."""
 
     root: Path
     folders: tuple[Path, ...]
     files: tuple[Path, ...]
     repository: Path | None
+    products: tuple[Path, ...] = ()
 
     def holds(self, path: Path) -> bool:
         return path in self.files or any(path.is_relative_to(folder) for folder in self.folders)
@@ -60,14 +61,15 @@ def layout_of(workspace: Workspace, settings: Settings, buffers: Mapping[Path, b
         folders |= packages
         files += [manifests.workspace_root(package) / manifests.MANIFEST for package in packages]
     elif workspace.entry and not any(
-        check.command for check in (settings.build, settings.test, settings.run)
+        check.command for check in (settings.build, settings.test, settings.run, settings.boot)
     ):
         # A lone file may sit in a home or download folder, which must not be copied whole.
         folders = set()
         files += files_of_program(workspace.entry, buffers)
     outermost = sorted(folder for folder in folders if folders.isdisjoint(folder.parents))
     loose = sorted({file for file in files if set(outermost).isdisjoint(file.parents)})
-    return Layout(root, tuple(outermost), tuple(loose), _repository(root) if folders else None)
+    products = tuple(manifests.normal(root / name) for name in settings.build.products)
+    return Layout(root, tuple(outermost), tuple(loose), _repository(root) if folders else None, products)
 
 
 def files_of_program(entry: Path, buffers: Mapping[Path, bytes]) -> list[Path]:

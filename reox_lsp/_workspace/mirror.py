@@ -31,11 +31,11 @@ class Mirror:
     def copy_of(self, path: Path) -> Path:
         return self.tree / path.relative_to(path.anchor)
 
-    def lay(self, snapshot: Snapshot) -> None:
+    def lay(self, snapshot: Snapshot, *, keep_products: bool = False) -> None:
         """Makes the copy equal to `snapshot`, whatever earlier commands left in it."""
         is_new = not self.tree.exists()
         links = self._links(snapshot)
-        intact = set() if is_new else self._sweep(snapshot, links)
+        intact = set() if is_new else self._sweep(snapshot, links, keep_products)
         for folder in snapshot.folders:
             self.copy_of(folder).mkdir(parents=True, exist_ok=True)
         for path in links.keys() - intact:
@@ -117,7 +117,7 @@ class Mirror:
                 links |= {path: str(path) for path in beside}
         return links
 
-    def _sweep(self, snapshot: Snapshot, links: dict[Path, str]) -> set[Path]:
+    def _sweep(self, snapshot: Snapshot, links: dict[Path, str], keep_products: bool) -> set[Path]:
         """Deletes all that does not belong, and returns what is already right."""
         root, repository = self._layout.root, self._layout.repository
         parents = {path.parent for path in [*snapshot.hashes, *links]} | snapshot.folders
@@ -125,6 +125,7 @@ class Mirror:
         spared = {root / "target", (repository or root) / ".git"}
         # A lock file that cargo made here saves resolving again, and keeps old and new on the same versions.
         spared |= {root / "Cargo.lock"} - snapshot.hashes.keys() - links.keys()
+        needed = folders | snapshot.hashes.keys() | links.keys()
         intact = set()
         pending = [Path(root.anchor)]
         while pending:
@@ -145,7 +146,7 @@ class Mirror:
                     ]
                 if keep:
                     intact.add(path)
-                else:
+                elif not keep_products or str(path) in self._state or path in needed:
                     remove(copy)
         return intact
 

@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 import termios
 import time
+import tty
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from pathlib import Path
 import psutil
 
 _WATCH_SECONDS = 0.2
-_TERMINAL_SIZE = (50, 500)
+TERMINAL_SIZE = (50, 500)
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,9 @@ class Process:
             os.set_blocking(stream, False)
             asyncio.get_running_loop().add_reader(stream, self._read, stream)
 
-    async def wait(self, until: Callable[[], bool] = lambda: False) -> None:
+    async def wait(
+        self, until: Callable[[], bool] = lambda: False, every: float = _WATCH_SECONDS / 2
+    ) -> None:
         """Returns when the command ends, passes a limit, or `until` holds. That is asked often."""
         while self._ending is None:
             if self._exit.done():
@@ -112,9 +115,14 @@ class Process:
             else:
                 self._news.clear()
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(_WATCH_SECONDS / 2):
+                    async with asyncio.timeout(every):
                         await self._news.wait()
                 self._watch_memory()
+
+    def write(self, keys: bytes) -> None:
+        """Types on its terminal. What it has no room for is lost."""
+        with suppress(OSError):
+            os.write(next(iter(self._streams)), keys)
 
     def finished(self) -> Finished:
         ending = self._ending or Ending.STOPPED
@@ -178,7 +186,7 @@ class Process:
 
 @asynccontextmanager
 async def start(
-    command: Command, *, stdin: bytes = b"", merged: bool = False, terminal: bool = False
+    command: Command, *, stdin: bytes = b"", merged: bool = False, terminal: bool = False, raw: bool = False
 ) -> AsyncIterator[Process]:
     """On a `terminal`, programs flush each line, and input stays open after `stdin` was typed."""
     # With SIGCHLD ignored, as some parents leave it, a child's exit code is lost.
@@ -187,7 +195,7 @@ async def start(
     with ExitStack() as ours:
         with ExitStack() as theirs:
             # The pipes are ours, not asyncio's, which would wait for a daemon that inherited them.
-            pairs = [_open_terminal()] if terminal else [os.pipe() for _ in range(1 if merged else 2)]
+            pairs = [open_terminal(raw=raw)] if terminal else [os.pipe() for _ in range(1 if merged else 2)]
             for reading, writing in pairs:
                 ours.callback(os.close, reading)
                 theirs.callback(os.close, writing)
@@ -221,10 +229,13 @@ def output_of(arguments: Sequence[str], cwd: Path, stdin: bytes = b"") -> subpro
     return subprocess.run(arguments, cwd=cwd, input=stdin, capture_output=True, check=False)
 
 
-def _open_terminal() -> tuple[int, int]:
+def open_terminal(*, raw: bool) -> tuple[int, int]:
+    """Our end, then theirs. A `raw` one passes each byte on at once and unchanged, as a serial line does."""
     ours, theirs = pty.openpty()
+    if raw:
+        tty.setraw(theirs)
     modes = termios.tcgetattr(theirs)
     modes[3] &= ~termios.ECHO  # Typed input must not pass for the program's output.
     termios.tcsetattr(theirs, termios.TCSANOW, modes)
-    termios.tcsetwinsize(theirs, _TERMINAL_SIZE)
+    termios.tcsetwinsize(theirs, TERMINAL_SIZE)
     return ours, theirs

@@ -3,22 +3,28 @@
 import re
 import shlex
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._workspace import process
+from reox_lsp._workspace.boot.machine import Booted, boot
+from reox_lsp._workspace.boot.qemu import require_qemu
+from reox_lsp._workspace.build_command import BuildCommand
 from reox_lsp._workspace.builder import Build, Builder, Plan, Selection, first_complaint
 from reox_lsp._workspace.cargo import Cargo
 from reox_lsp._workspace.configuration import USUAL, Configuration
 from reox_lsp._workspace.discovery import Kind, Workspace
+from reox_lsp._workspace.invocations import Invocation
 from reox_lsp._workspace.libtest import Check, read_results
+from reox_lsp._workspace.presets import theseus
+from reox_lsp._workspace.presets.tables import Preset
 from reox_lsp._workspace.process import Finished
 from reox_lsp._workspace.run_check import Ran, run_program
 from reox_lsp._workspace.rustc import Rustc, edition_of
-from reox_lsp._workspace.settings import RunSettings, Settings
+from reox_lsp._workspace.settings import BootSettings, RunSettings, Settings
 from reox_lsp._workspace.shadow import Shadow
 
 _QUICK_SECONDS = 60
@@ -75,7 +81,16 @@ class Project:
         if workspace.entry is not None:
             edition = edition_of(snapshot.texts.get(workspace.entry, b""), settings.edition)
             self._builder = Rustc(shadow, settings.build.timeout, workspace.entry, edition)
+        self.command: BuildCommand | None = None
+        if (build := settings.build).command is not None:
+            self.command = BuildCommand(shadow, build.command, build.timeout, is_image=self.boots)
+        # The files that a run is about. Under a build command, only their crates are linted.
+        self.focus: Collection[Path] = ()
         self._lints: dict[str, Build] = {}
+
+    @property
+    def boots(self) -> bool:
+        return self.settings.boot.command is not None
 
     @property
     def plan(self) -> Plan:
@@ -85,16 +100,24 @@ class Project:
     def plan(self, plan: Plan) -> None:
         self._builder.plan = plan
 
+    def invocations(self, snapshot: Snapshot) -> list[Invocation]:
+        return self.command.invocations.of(snapshot) if self.command else []
+
     def under(self, configuration: Configuration, snapshot: Snapshot) -> "Project":
         """In the same shadow. Configured commands know nothing of it, so cargo's tests stand in."""
         test = self.settings.test.model_copy(update={"command": None})
-        settings = self.settings.model_copy(update={"test": test, "run": RunSettings()})
+        settings = self.settings.model_copy(
+            update={"test": test, "run": RunSettings(), "boot": BootSettings()}
+        )
         project = Project(self.workspace, settings, self.shadow, snapshot, configuration)
         project.versions = self.versions
         return project
 
     async def prepare(self, snapshot: Snapshot) -> None:
         """Checks the tools, and downloads the dependencies."""
+        if self.settings.preset is Preset.THESEUS:
+            theseus.require_tools(self.workspace.root, self.shadow.env.get("PATH"))
+        require_qemu(self.settings.boot.command or (), self.shadow)
         await self.shadow.lay(snapshot)
         rustc = await self.ask(["rustc", "-vV"])
         if not rustc.succeeded:
@@ -116,26 +139,29 @@ class Project:
 
     async def survey(self, snapshot: Snapshot) -> Build:
         """Builds the untouched code, and learns which of its tests can be built."""
-        await self.shadow.lay(snapshot)
         with_tests = self.settings.test.enabled and self.settings.test.command is None
-        if self.settings.build.command is None:
+        if self.command is None:
+            await self.shadow.lay(snapshot)
             return await self._builder.survey(snapshot, with_tests=with_tests)
-        build = await self.build(snapshot)
+        build = await self.command.built(snapshot)
         if build.succeeded and with_tests:
             await self._builder.survey(snapshot, with_tests=True)
         return build
 
     async def build(self, snapshot: Snapshot) -> Build:
+        if self.command is not None:
+            return await self.command.build(snapshot)
         await self.shadow.lay(snapshot)
-        if self.settings.build.command is None:
-            return await self._builder.check(snapshot)
-        return await self._build_by_command(snapshot, self.settings.build.command, probed=False)
+        return await self._builder.check(snapshot)
 
     async def lint(self, snapshot: Snapshot) -> Build:
         if snapshot.digest not in self._lints:
-            await self.shadow.lay(snapshot)
-            self._lints = dict(list(self._lints.items())[-8:])
-            self._lints[snapshot.digest] = await self._builder.lint(snapshot, with_clippy=self.has_clippy)
+            compiler = "clippy-driver" if self.has_clippy else "rustc"
+            lints = await self.command.lint(snapshot, self.focus, compiler) if self.command else None
+            if lints is None:
+                await self.shadow.lay(snapshot)
+                lints = await self._builder.lint(snapshot, with_clippy=self.has_clippy)
+            self._lints = {**dict(list(self._lints.items())[-8:]), snapshot.digest: lints}
         return self._lints[snapshot.digest]
 
     def test_commands(self, only: Selection | None = None) -> list[Sequence[str]]:
@@ -164,8 +190,13 @@ class Project:
     ) -> Tested:
         """`when_built` marks a probed build, and is called once the compilers have run."""
         probed = when_built is not None
-        await self.shadow.lay(snapshot)
-        build = await self._build_for_command(snapshot, probed=probed)
+        # Laying a snapshot deletes what a build command left in the tree, so it runs before each check.
+        # But a kernel's image is no part of cargo's tests, and cannot hold the probes that those need.
+        if self.command is None or (self.boots and self.settings.test.command is None):
+            await self.shadow.lay(snapshot)
+            build = Build(True)
+        else:
+            build = await self.command.build(snapshot, probed=probed)
         if build.succeeded and self.settings.test.command is None:
             build = await self._builder.build_tests(snapshot, probed=probed)
         if not build.succeeded:
@@ -186,18 +217,18 @@ class Project:
         return Tested(build, frozenset(passed), tuple(failed.items()), tuple(runs))
 
     def run_command(self, snapshot: Snapshot) -> Sequence[str] | None:
-        if self.settings.run.command is None and self.settings.build.command is None:
+        if self.settings.run.command is None and self.command is None and not self.boots:
             return self._builder.program(snapshot)
         return self.settings.run.command
 
     async def run(self, snapshot: Snapshot, when_built: Callable[[], None] | None = None) -> Build | Ran:
         """The failed build, or how the run check went. `when_built` is as for `test`."""
         probed, run = when_built is not None, self.settings.run
-        await self.shadow.lay(snapshot)
-        if self.settings.build.command is None:
+        if self.command is None:
+            await self.shadow.lay(snapshot)
             build = await self._builder.build_programs(snapshot, probed=probed)
         else:
-            build = await self._build_for_command(snapshot, probed=probed)
+            build = await self.command.build(snapshot, probed=probed)
         arguments = self.run_command(snapshot)
         if not build.succeeded or arguments is None:
             return replace(build, succeeded=False, complaint=build.complaint or "there is no `main` to run")
@@ -208,19 +239,15 @@ class Project:
         command = self.shadow.command(arguments, run.timeout, {**env, "CARGO_TERM_QUIET": "true"})
         return await run_program(command, run.expect, run.input)
 
-    async def _build_for_command(self, snapshot: Snapshot, *, probed: bool) -> Build:
-        """Laying a snapshot deletes what a build command left in the tree, so it runs before each check."""
-        command = self.settings.build.command
-        return (
-            Build(True) if command is None else await self._build_by_command(snapshot, command, probed=probed)
-        )
-
-    async def _build_by_command(self, snapshot: Snapshot, command: Sequence[str], *, probed: bool) -> Build:
-        env = self.shadow.probed_environment() if probed else {}
-        finished = await process.run(
-            self.shadow.command(command, self.settings.build.timeout, env), merged=True
-        )
-        if finished.succeeded:
-            return Build(True, finished.output)
-        complaint = first_complaint((), finished.output, snapshot) if finished.code is not None else ""
-        return Build(False, finished.output, complaint or f"the build command {finished.summary}")
+    async def boot(self, snapshot: Snapshot, *, probed: bool = False) -> Build | Booted:
+        """The failed build, or how the boot check went."""
+        if self.command is None:
+            await self.shadow.lay(snapshot)
+            build = await self._builder.build_programs(snapshot, probed=probed)
+        else:
+            build = await self.command.built(snapshot, probed=probed)
+        if not build.succeeded:
+            return build
+        # The boot command may build too, as `cargo run` does.
+        env = self.shadow.probed_environment() if probed and self.command is None else {}
+        return await boot(self.shadow, self.settings.boot, env)

@@ -13,7 +13,7 @@ _PROMPT_SECONDS = 0.3
 # How long it has to survive its last expected line, so that a crash just after is seen.
 _GRACE_SECONDS = 0.3
 # A full-screen program starts a new line by moving the cursor.
-_LINE_BREAK = re.compile(r"\x1b\[[0-9;]*[HfdABEF]|\r\n?|\n")
+LINE_BREAK = re.compile(r"\x1b\[[0-9;]*[HfdABEF]|\r\n?|\n")
 _ESCAPE = re.compile(
     r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[ -/]*[0-~])|[\x00-\x08\x0e\x0f]"
 )
@@ -58,7 +58,7 @@ async def run_program(command: Command, expect: Sequence[str], typed: str) -> Ra
 
 def plain(output: str) -> str:
     """Without terminal escapes."""
-    return _ESCAPE.sub("", _LINE_BREAK.sub("\n", output))
+    return _ESCAPE.sub("", LINE_BREAK.sub("\n", output))
 
 
 def is_line(expected: str, line: str) -> bool:
@@ -86,7 +86,7 @@ class _Watcher:
     def has_seen_all(self, *, at_end: bool = False) -> bool:
         if len(self._output) != self._size:
             self._size, self._grew_at = len(self._output), time.monotonic()
-            *lines, unfinished = _LINE_BREAK.split(self._output[self._read :].decode("latin-1"))
+            *lines, unfinished = LINE_BREAK.split(self._output[self._read :].decode("latin-1"))
             self._read = self._size - len(unfinished)
             for line in lines:
                 self._take(line.encode("latin-1"))

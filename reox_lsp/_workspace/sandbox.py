@@ -99,8 +99,9 @@ def _bubblewrap(cwd: Path, mounts: Sequence[Mount], *, network: bool) -> list[st
         is_covered = not covered.isdisjoint([mount.place, *mount.place.parents])
         place = mount.place if is_covered else mount.place.resolve()
         if is_covered or mount.writable:
+            option = "--dev-bind" if mount.source.is_char_device() else "--bind"
             steps.append(
-                (place, ["--bind" if mount.writable else "--ro-bind-try", str(mount.source), str(place)])
+                (place, [option if mount.writable else "--ro-bind-try", str(mount.source), str(place)])
             )
     steps.sort(key=lambda step: len(step[0].parts))
     return [

@@ -3,17 +3,20 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.verdicts import Evidence
 from reox_lsp._workspace.homes import user_settings_file
+from reox_lsp._workspace.presets.tables import Preset, table_of
 from reox_lsp._workspace.text_files import read_toml
 
 SETTINGS_FILE = "reox.toml"
+CONSOLE_PLACE = "{console}"
 NOT_ABOUT_CHECKS = {
     "min_evidence",
     "model",
@@ -55,6 +58,7 @@ class _Table(BaseModel):
 class BuildSettings(_Table):
     command: Arguments | None = None
     timeout: Seconds = 1800
+    products: Texts = ()
 
 
 class TestingSettings(_Table):
@@ -69,6 +73,63 @@ class RunSettings(_Table):
     expect: Texts = ()
     input: str = ""
     timeout: Seconds = 20
+
+
+class Console(StrEnum):
+    STDIO = "stdio"
+    PTY = "pty"
+    SOCKET = "socket"
+
+
+class Step(_Table):
+    """It types `send`, and then waits for the line `expect`."""
+
+    send: str | None = None
+    expect: Annotated[str, Field(pattern=r"\S")] | None = None
+    timeout: Seconds | None = None
+    resend: Seconds | None = None
+
+    @property
+    def keys(self) -> bytes:
+        if self.send is None:
+            return b""
+        return self.send.encode() + b"\r" * (not self.send.endswith(("\r", "\n")))
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if self.send is None and self.expect is None:
+            raise ValueError("should each have `send`, `expect` or both")
+        if self.resend is not None and (self.send is None or self.expect is None):
+            raise ValueError("should have `resend` only beside both `send` and `expect`")
+        return self
+
+
+class BootSettings(_Table):
+    command: Arguments | None = None
+    console: Console = Console.STDIO
+    steps: tuple[Step, ...] = ()
+    fail: Texts = ("panicked at",)
+    timeout: Seconds = 30
+    output_kb: Count = 4096
+    probe_port: Annotated[int, Field(ge=0, lt=1 << 16)] = 0x3F8
+    probe_address: Annotated[int, Field(ge=0)] | None = None
+
+    @property
+    def lack(self) -> str:
+        """What keeps the table from working. Each layer of the settings may hold a part of it."""
+        if self.command is None:
+            return "`boot.steps` is set, but nothing starts the machine. Set `boot.command`." * bool(
+                self.steps
+            )
+        if not self.steps or self.steps[-1].expect is None:
+            return "`boot.steps` should end with a line to `expect`, or no boot could fail."
+        names_place = any(CONSOLE_PLACE in part for part in self.command)
+        if names_place == (self.console is Console.STDIO):
+            return (
+                f"`boot.command` should hold {CONSOLE_PLACE} when `boot.console` is pty or socket, and only "
+                f"then: `-serial {CONSOLE_PLACE}` or `-serial unix:{CONSOLE_PLACE}` for QEMU."
+            )
+        return ""
 
 
 class SandboxSettings(_Table):
@@ -105,6 +166,7 @@ class LoopSettings(_Table):
 
 
 class _Written(_Table):
+    preset: Preset | None = None
     min_evidence: Evidence | None = None
     edition: Annotated[Literal["2015", "2018", "2021", "2024"], BeforeValidator(str)] | None = None
     model: str | None = None
@@ -114,6 +176,7 @@ class _Written(_Table):
     build: BuildSettings = BuildSettings()
     test: TestingSettings = TestingSettings()
     run: RunSettings = RunSettings()
+    boot: BootSettings = BootSettings()
     sandbox: SandboxSettings = SandboxSettings()
 
 
@@ -149,12 +212,16 @@ def load_settings(
     ]
     for origin, table, trusted in layers:
         check_settings(origin, table, trusted=trusted)
-        for key, value in table.items():
+        preset = table_of(Preset(table["preset"])) if table.get("preset") else {}
+        for key, value in [*preset.items(), *table.items()]:
             merged[key] = {**merged.get(key, {}), **value} if isinstance(value, Mapping) else value
     chosen = {**user, **overrides.flags}
     merged["passed-over"] = [key for key in _USERS_OWN if key in shared and shared[key] != merged.get(key)]
     merged["is-base-url-trusted"] = merged.get("base-url") == chosen.get("base-url")
-    return Settings.model_validate(merged)
+    settings = Settings.model_validate(merged)
+    if settings.boot.lack:
+        raise ReoxError(settings.boot.lack)
+    return settings
 
 
 def check_settings(origin: str, table: Mapping[str, Any], *, trusted: bool) -> None:
@@ -170,7 +237,9 @@ def check_settings(origin: str, table: Mapping[str, Any], *, trusted: bool) -> N
         if fault["type"] == "extra_forbidden":
             raise ReoxError(f"{origin}: unknown setting `{name}`. {_nearest(name)}") from None
         problem = fault["msg"].removeprefix("Value error, ").removeprefix("Input ")
-        if fault["type"] == "model_type":
+        if name == "boot.steps" and fault["type"] in ("model_type", "tuple_type"):
+            problem = 'should be a list of tables, such as [{ send = "ping", expect = "pong" }]'
+        elif fault["type"] == "model_type":
             problem = f"should be a table: write [{name}], and `command = ...` or another key below it"
         elif fault["type"] == "string_pattern_mismatch":
             problem = "should hold no blank text"
@@ -185,5 +254,6 @@ def _nearest(name: str) -> str:
     known: list[str] = []
     for key, value in _Written().model_dump(by_alias=True).items():
         known += [key, *(f"{key}.{inner}" for inner in value)] if isinstance(value, dict) else [key]
+    known += [f"boot.steps.{key}" for key in Step.model_fields]
     close = get_close_matches(name, known, 1, 0.75) or get_close_matches(name.rpartition(".")[2], known, 1)
     return f"Did you mean `{close[0]}`?" if close else "Remove it; `reox init` shows the known ones."

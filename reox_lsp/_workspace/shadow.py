@@ -35,13 +35,16 @@ class Shadow:
         # Writable by commands, at this same path, and no part of the workspace.
         self.scratch = folder / "scratch"
         self.root = self.seen_as(layout.root)
+        self.lays = 0
         self._folder = folder
         self._settings = settings
         self.env = environment.build_environment(layout.root, settings.env)
         self._toolchains = environment.toolchain_paths({**self.env, **environment.network_environment()})
 
-    async def lay(self, snapshot: Snapshot) -> None:
-        laying = asyncio.ensure_future(asyncio.to_thread(self._lay, snapshot))
+    async def lay(self, snapshot: Snapshot, *, keep_products: bool = False) -> None:
+        """With `keep_products`, the files that commands have added stay."""
+        self.lays += 1
+        laying = asyncio.ensure_future(asyncio.to_thread(self._lay, snapshot, keep_products))
         try:
             await asyncio.shield(laying)
         except asyncio.CancelledError:
@@ -65,10 +68,11 @@ class Shadow:
         seconds: float,
         env: Mapping[str, str] | None = None,
         cwd: Path | None = None,
+        mounts: Sequence[Mount] = (),
     ) -> Command:
         network = self._settings.network
         extra = environment.network_environment() if network else {}
-        return self._command(arguments, seconds, {**extra, **(env or {})}, cwd, [], network=network)
+        return self._command(arguments, seconds, {**extra, **(env or {})}, cwd, mounts, network=network)
 
     def download_command(self, arguments: Sequence[str], seconds: float, env: Mapping[str, str]) -> Command:
         """With the network and a writable cache of crates, but still with no credentials."""
@@ -101,10 +105,10 @@ class Shadow:
         if self.mirror.tree.exists():
             self.mirror.copy_repository_data()
 
-    def _lay(self, snapshot: Snapshot) -> None:
+    def _lay(self, snapshot: Snapshot, keep_products: bool) -> None:
         is_new = not self.mirror.tree.exists()
         try:
-            self.mirror.lay(snapshot)
+            self.mirror.lay(snapshot, keep_products=keep_products)
             if is_new:
                 self.mirror.copy_repository_data()
         except OSError as error:

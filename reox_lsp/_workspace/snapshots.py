@@ -69,7 +69,7 @@ def _listing(layout: Layout) -> tuple[dict[Path, os.stat_result], dict[Path, str
             elif stat.S_ISREG(status.st_mode):
                 files[path] = status
                 size += status.st_size
-            elif stat.S_ISDIR(status.st_mode) and not is_built(path):
+            elif stat.S_ISDIR(status.st_mode) and not is_built(path) and path not in layout.products:
                 folders.add(path)
                 pending.append(path)
         if len(files) > MOST_FILES or size > MOST_BYTES:

@@ -6,6 +6,7 @@ from string import Template
 
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._workspace.discovery import Kind, Workspace
+from reox_lsp._workspace.presets import theseus
 from reox_lsp._workspace.settings import SETTINGS_FILE
 
 _FOR_KIND = {
@@ -24,14 +25,19 @@ _FOR_KIND = {
         "run": "target/program --port 0",
     },
 }
+_FOR_THESEUS = {
+    "summary": "This is Theseus. The preset builds it, boots it and pings; what you set here overrides it.",
+    "preset": '\npreset = "theseus"',
+}
 
 
 def write_template(workspace: Workspace) -> Path:
     template = Template(resources.files(__package__).joinpath("reox.toml.in").read_text())
     path = workspace.root / SETTINGS_FILE
+    preset = _FOR_THESEUS if theseus.is_checkout(workspace.root) else {"preset": ""}
     try:
         with path.open("x") as file:
-            file.write(template.substitute(_FOR_KIND[workspace.kind]))
+            file.write(template.substitute(_FOR_KIND[workspace.kind] | preset))
     except FileExistsError:
         raise ReoxError(
             f"{path} exists already, and was left as it is. Edit it, or delete it first."

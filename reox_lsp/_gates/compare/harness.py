@@ -13,6 +13,7 @@ from reox_lsp._domain.edits import Edit, OffsetMap, Span, apply_edits, in_order
 from reox_lsp._domain.snapshot import Snapshot, content_hash
 from reox_lsp._gates.compare.dependencies import Dependencies
 from reox_lsp._gates.compare.effects import Conduct, Program
+from reox_lsp._gates.compare.hosting import hosting_edits, hosting_environment, with_stock_library
 from reox_lsp._gates.compare.outline import Kind, Outline
 from reox_lsp._gates.compare.parts import Part, symbol
 from reox_lsp._gates.compare.probes import Probe, probe_edits
@@ -97,7 +98,7 @@ class Builder:
                 contents.complaints[key] = known or "it does not build on the other side"
                 del contents.parts[key]
         for _ in range(_BUILD_ATTEMPTS):
-            probed, places = self._instrumented(snapshot, outline, contents)
+            probed, places = self._instrumented(target, snapshot, outline, contents)
             # It is named for all that goes into it, since other witnesses build in this folder too.
             identity = content_hash(f"{probed.digest} {target} {with_checks}".encode())
             program, last = self.folder / f"side-{identity[:24]}", self._built.get(name)
@@ -127,13 +128,15 @@ class Builder:
         return Harness(program, {**conduct, **contents.barred}, contents.complaints, probes)
 
     def _instrumented(
-        self, snapshot: Snapshot, outline: Outline, contents: _Contents
+        self, target: Target, snapshot: Snapshot, outline: Outline, contents: _Contents
     ) -> tuple[Snapshot, list[tuple[Path, Span, str, bool]]]:
         """Also where each part and each probed function is, with its key and whether it is a part."""
         owned: dict[Path, dict[Edit, str]] = defaultdict(dict)
         edits: dict[Path, list[Edit]] = {
             path: list(_adaptations(snapshot.texts[path])) for path in outline.files
         }
+        for path in outline.files if target.is_hosted else ():
+            edits[path] += hosting_edits(snapshot.texts[path])
         by_function: dict[str, dict[Probe, int]] = defaultdict(dict)
         for probe, number in contents.probes.items():
             by_function[probe.function][probe] = number
@@ -206,9 +209,13 @@ class Builder:
             "-Cstrip=debuginfo",
         ]
         flags += [f"--extern=__reox={runtime}", f"--emit=link={program},llvm-ir={ir}"]
-        await shadow.lay(probed)
+        await shadow.lay(with_stock_library(probed) if target.is_hosted else probed)
+        env = {
+            "CARGO_PROFILE_DEV_PANIC": "unwind",
+            **(hosting_environment(shadow) if target.is_hosted else {}),
+        }
         seconds = self._project.settings.build.timeout
-        command = shadow.command([*target.command, *flags], seconds, {"CARGO_PROFILE_DEV_PANIC": "unwind"})
+        command = shadow.command([*target.command, *flags], seconds, env)
         finished = await process.run(command)
         output = read_output(finished.stdout if target.uses_cargo else finished.stderr, shadow.original_of)
         if not (finished.succeeded and program.is_file() and ir.is_file()):

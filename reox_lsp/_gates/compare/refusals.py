@@ -16,6 +16,7 @@ class Why(StrEnum):
     IN_MACRO = "the change is in a macro, or is used by one"
     IN_TEST = "the change is in test code"
     UNSEEN = "the change may matter only to threads, devices or other targets"
+    OTHER_MACHINE = "the target's pointer width or byte order is not this machine's"
     UNUSED = "nothing that can be compared uses the changed code"
     TOO_WIDE = "too many functions depend on the change"
     UNOBSERVABLE = "no probe can show that the changed code ran"

@@ -39,11 +39,15 @@ class CompareWitness:
             own = [
                 change for change in left if any(change.path in outline.files for outline in sides.outlines)
             ]
-            comparison = Comparison(self._project.shadow, self._builder, sides, self._memory)
+            if not target.is_alike:
+                found = dict.fromkeys(own, unknown(Why.OTHER_MACHINE))
+            else:
+                comparison = Comparison(self._project.shadow, self._builder, sides, self._memory)
+                found = await comparison.judge(own)
+                log += comparison.log
             # A file that several targets share has to pass in each of them.
-            for change, outcome in (await comparison.judge(own)).items():
+            for change, outcome in found.items():
                 outcomes[change] = max(outcomes.get(change, outcome), outcome, key=_gravity)
-            log += comparison.log
         return Testimony({change: outcomes.get(change, unknown(Why.NO_CRATE)) for change in changes}, log=log)
 
     async def warm_up(self) -> None:

@@ -9,7 +9,7 @@ from enum import Enum
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._gates.identical.units import Unit
 from reox_lsp._workspace import process
-from reox_lsp._workspace.builder import first_complaint
+from reox_lsp._workspace.builder import Build, first_complaint
 from reox_lsp._workspace.messages import Message, read_output
 from reox_lsp._workspace.project import Project
 
@@ -35,14 +35,15 @@ class BuildError(Exception):
 
 
 async def emit(
-    project: Project, unit: Unit, snapshot: Snapshot, profile: Profile, cargo_flags: Sequence[str]
+    project: Project,
+    unit: Unit,
+    base: Snapshot,
+    edited: Snapshot,
+    profile: Profile,
+    cargo_flags: Sequence[str],
 ) -> Emitted:
-    """Raises BuildError."""
-    shadow = project.shadow
-    # Cargo must never find the crate fresh. If it does even so, the outputs are missing, not stale.
-    stamp = f"\n// {uuid.uuid4()}\n".encode()
-    await shadow.lay(snapshot.with_texts({unit.root: snapshot.texts[unit.root] + stamp}))
-    outputs = [shadow.scratch / f"identical.{suffix}" for suffix in ("ll", "mir")]
+    """The crate as it is in `edited`. Raises BuildError."""
+    outputs = [project.shadow.scratch / f"identical.{suffix}" for suffix in ("ll", "mir")]
     for output in outputs:
         output.unlink(missing_ok=True)
     flags = [
@@ -52,18 +53,33 @@ async def emit(
         f"-Coverflow-checks={profile.value}",
         *_FLAGS,
     ]
+    if unit.invocation is not None and project.command is not None:
+        build = await project.command.compile(unit.invocation, base, edited, "rustc", flags)
+    else:
+        build = await _compile(project, unit, edited, cargo_flags, flags)
+    if not build.succeeded:
+        raise BuildError(build.complaint, edited, build.errors)
+    if not all(output.is_file() for output in outputs):
+        raise BuildError("the compiler wrote no LLVM IR", edited, ())
+    return Emitted(*(output.read_text("utf-8", "surrogateescape") for output in outputs))
+
+
+async def _compile(
+    project: Project, unit: Unit, snapshot: Snapshot, cargo_flags: Sequence[str], flags: Sequence[str]
+) -> Build:
+    shadow = project.shadow
+    # Cargo must never find the crate fresh. If it does even so, the outputs are missing, not stale.
+    stamp = f"\n// {uuid.uuid4()}\n".encode()
+    await shadow.lay(snapshot.with_texts({unit.root: snapshot.texts[unit.root] + stamp}))
     is_cargo = project.workspace.entry is None
     arguments = _cargo(unit, cargo_flags, flags) if is_cargo else _rustc(unit, snapshot, flags)
     command = shadow.command(arguments, project.settings.build.timeout, {"CARGO_INCREMENTAL": "0"})
     finished = await process.run(command)
     said = read_output(finished.stdout if is_cargo else finished.stderr, shadow.original_of)
     if finished.succeeded and (said.finished_well or not is_cargo):
-        if not all(output.is_file() for output in outputs):
-            raise BuildError("the compiler wrote no LLVM IR", snapshot, ())
-        return Emitted(*(output.read_text("utf-8", "surrogateescape") for output in outputs))
+        return Build(True)
     complaint = first_complaint(said.messages, finished.stderr, snapshot) if finished.code else ""
-    errors = [message for message in said.messages if message.is_error]
-    raise BuildError(complaint or f"the compiler {finished.summary}", snapshot, errors)
+    return Build(False, "", complaint or f"the compiler {finished.summary}", said.messages)
 
 
 def _cargo(unit: Unit, cargo_flags: Sequence[str], flags: Sequence[str]) -> list[str]:

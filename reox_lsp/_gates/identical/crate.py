@@ -17,9 +17,10 @@ from reox_lsp._gates.identical.compiler import BuildError, Profile, emit
 from reox_lsp._gates.identical.conditions import Conditions
 from reox_lsp._gates.identical.markers import Site
 from reox_lsp._gates.identical.pieces import Kind, Piece, Place, edits_for
-from reox_lsp._gates.identical.units import Unit, files_of
+from reox_lsp._gates.identical.units import Unit
 from reox_lsp._syntax.items import items_of
 from reox_lsp._syntax.source import parse
+from reox_lsp._workspace.crate_files import files_of
 from reox_lsp._workspace.project import Project
 
 
@@ -81,7 +82,7 @@ class Crate:
         edits = {path: markers.marker_edits(own, self.unit.edition) for path, own in by_file.items()}
         files = [path for path in self.texts if path in snapshot.texts]
         marked = anchored(snapshot, {site.place for site in sites}, files, self.unit.edition, edits)
-        emitted = await emit(self._project, self.unit, marked, Profile.CHECKED, self._cargo_flags)
+        emitted = await emit(self._project, self.unit, self._base, marked, Profile.CHECKED, self._cargo_flags)
         in_ir, in_mir = markers.numbers_in(emitted.ir), markers.numbers_in(emitted.mir)
         return {
             site for site in sites if numbers[site] in (in_mir if site.place.kind is Kind.GENERIC else in_ir)
@@ -98,7 +99,7 @@ class Crate:
         return anchored(snapshot, self._symbols, self.texts, self.unit.edition)
 
     async def _compiled(self, snapshot: Snapshot, profile: Profile) -> Compiled:
-        emitted = await emit(self._project, self.unit, snapshot, profile, self._cargo_flags)
+        emitted = await emit(self._project, self.unit, self._base, snapshot, profile, self._cargo_flags)
         original_of = self._project.shadow.original_of
         return await asyncio.to_thread(read, emitted, lambda name: original_of(name) in self.texts)
 

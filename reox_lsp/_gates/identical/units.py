@@ -1,15 +1,15 @@
 """Which crates of a workspace compile a file."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._syntax.items import items_of
-from reox_lsp._syntax.modules import inclusions
-from reox_lsp._syntax.nodes import attributes
 from reox_lsp._syntax.source import parse
+from reox_lsp._workspace.invocations import Invocation
 from reox_lsp._workspace.messages import Json
 from reox_lsp._workspace.project import Project
 from reox_lsp._workspace.rustc import edition_of
@@ -31,9 +31,20 @@ class Unit:
     has_dependencies: bool = False
     # The roots of those that are in the workspace.
     libraries: tuple[Path, ...] = ()
+    # How the build command compiles it, where that was seen.
+    invocation: Invocation | None = None
 
 
 async def units_of(project: Project, snapshot: Snapshot) -> list[Unit]:
+    invoked = list(_as_invoked(project.invocations(snapshot)))
+    # A guess at a kernel's target and flags would speak for another program.
+    if project.boots and project.command is not None:
+        return invoked
+    roots = {unit.root for unit in invoked}
+    return invoked + [unit for unit in await _as_declared(project, snapshot) if unit.root not in roots]
+
+
+async def _as_declared(project: Project, snapshot: Snapshot) -> list[Unit]:
     entry = project.workspace.entry
     if entry is not None:
         text = snapshot.texts.get(entry, b"")
@@ -53,21 +64,20 @@ async def units_of(project: Project, snapshot: Snapshot) -> list[Unit]:
     return [unit for package in packages for unit in _units_in(project, package, libraries)]
 
 
-def files_of(root: Path, snapshot: Snapshot) -> list[Path]:
-    """Under any configuration."""
-    found = [root] * (root in snapshot.texts)
-    for path in found:
-        source = parse(snapshot.texts[path])
-        for inclusion in inclusions(source, path):
-            present = [file for file in inclusion.candidates if file in snapshot.texts]
-            marks = attributes(source, inclusion.module) if inclusion.module else []
-            has_choice = any(mark.startswith("cfg_attr(") for mark in marks)
-            found += [
-                file
-                for file in present[: None if has_choice else 1]
-                if file.suffix == ".rs" and file not in found
-            ]
-    return found
+def _as_invoked(invocations: Sequence[Invocation]) -> Iterator[Unit]:
+    roots: dict[str, list[Path]] = defaultdict(list)
+    for each in invocations:
+        roots[each.name].append(each.root)
+    for each in invocations:
+        names = (Path(file).stem.removeprefix("lib").partition("-")[0] for file in each.libraries)
+        yield Unit(
+            each.root,
+            each.edition,
+            (),
+            is_build_script=each.name.startswith("build_script_"),
+            libraries=tuple(root for name in names for root in roots[name]),
+            invocation=each,
+        )
 
 
 def _units_in(project: Project, package: Json, libraries: Mapping[str, Path]) -> Iterator[Unit]:

@@ -1,14 +1,14 @@
 """Runs the project's checks on probed code, and reads which probes fired."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from reox_lsp._domain.edits import OffsetMap, Span, apply_edits
 from reox_lsp._domain.snapshot import Snapshot
-from reox_lsp._gates.reach.probes import probe_edits
+from reox_lsp._gates.reach.probes import on_one_line, probe_edits
 from reox_lsp._gates.reach.sites import Site, UnobservableError, sites_for
 from reox_lsp._gates.run import difference_from
 from reox_lsp._gates.tests import TestGate
@@ -37,12 +37,14 @@ class Observation:
     log: str = ""
 
 
-class _BuildFailedError(Exception):
+class BuildFailedError(Exception):
     def __init__(self, build: Build) -> None:
         self.build = build
 
 
 class Observer:
+    """For checks that run on this machine, where each probe reports to a file."""
+
     def __init__(self, project: Project, baseline: Baseline, tests: TestGate) -> None:
         self._project = project
         self._baseline = baseline
@@ -59,19 +61,16 @@ class Observer:
         return run is not None and (run.behaviour is not None or bool(self._project.settings.run.expect))
 
     async def observe(self, snapshot: Snapshot, wanted: Collection[Probe]) -> Observation:
-        exits = set(_exit_probes(snapshot))
+        exits = self._exit_probes(snapshot)
         unbuildable: set[Probe] = set()
         for _ in range(_BUILD_ATTEMPTS):
-            files = {
-                probe: self._reports / str(n)
-                for n, probe in enumerate(sorted({*wanted, *exits} - unbuildable))
-            }
-            probed, offsets = _probed(snapshot, files, exits)
+            arguments = self._arguments(sorted({*wanted, *exits} - unbuildable), exits)
+            probed, offsets = _probed(snapshot, arguments, self._helper())
             try:
-                observation = await self._run_checks(probed, files, exits)
-            except _BuildFailedError as error:
+                observation = await self._run_checks(probed, arguments, exits)
+            except BuildFailedError as error:
                 build = error.build
-                culprits = _culprits(snapshot, build, files, offsets)
+                culprits = _culprits(snapshot, build, arguments, offsets)
                 if not culprits:
                     break
                 unbuildable |= culprits
@@ -80,11 +79,11 @@ class Observer:
                 return observation
         return Observation(trouble=f"it does not build with probes in it: {build.complaint}", log=build.log)
 
-    async def self_check(self, snapshot: Snapshot) -> str:
-        """Probes the start of every function. Empty when that works, or else why it does not."""
+    async def self_check(self, snapshot: Snapshot, paths: Collection[Path] = ()) -> str:
+        """Probes the start of every function, or of those in `paths`. Empty when that works, or else why not."""
         wanted: set[Probe] = set()
-        for path, text in snapshot.sources().items():
-            source = parse(text)
+        for path in paths or snapshot.sources():
+            source = parse(snapshot.texts[path])
             for function in (item for item in items_of(source).all if item.is_function):
                 with suppress(UnobservableError):
                     wanted.add((path, sites_for(source, span_of(function.node), _no_macro)[0]))
@@ -93,11 +92,27 @@ class Observer:
             "" if observation.fired else observation.trouble or "the checks run none of the workspace's code"
         )
 
+    def _helper(self) -> str:
+        return on_one_line(__package__, "probe.rs")
+
+    def _exit_probes(self, snapshot: Snapshot) -> set[Probe]:
+        return set(_calls_of_exit(snapshot))
+
+    def _arguments(self, probes: Sequence[Probe], exits: Collection[Probe]) -> dict[Probe, str]:
+        """Each appends to a file of its own: the first time that it runs, or each time if it is an exit."""
+        return {
+            probe: f"{_literal(str(file))}, {str(probe in exits).lower()}"
+            for probe, file in self._files(probes).items()
+        }
+
+    def _files(self, probes: Iterable[Probe]) -> dict[Probe, Path]:
+        return {probe: self._reports / str(number) for number, probe in enumerate(probes)}
+
     async def _run_checks(
-        self, probed: Snapshot, files: Mapping[Probe, Path], exits: set[Probe]
+        self, probed: Snapshot, arguments: Mapping[Probe, str], exits: Collection[Probe]
     ) -> Observation:
         """Only a check that passes is a witness, so each command's probes are read apart."""
-        observation = Observation()
+        observation, files = Observation(), self._files(arguments)
 
         def collect(until_ns: int | None = None) -> None:
             for probe, file in files.items():
@@ -112,7 +127,7 @@ class Observer:
         for command in commands:
             tested = await self._project.test(probed, seconds, [command], self._clear_reports)
             if not tested.build.succeeded:
-                raise _BuildFailedError(tested.build)
+                raise BuildFailedError(tested.build)
             observation.log += tested.log
             if tested.is_clean and not any(check.name for check in tested.passed & self._tests.unreliable):
                 collect()
@@ -121,7 +136,7 @@ class Observer:
         if self._baseline.run is not None and self.has_run_check:
             ran = await self._project.run(probed, self._clear_reports)
             if isinstance(ran, Build):
-                raise _BuildFailedError(ran)
+                raise BuildFailedError(ran)
             observation.log += ran.transcript
             if difference_from(self._baseline.run, ran):
                 observation.trouble = "the run check does not pass with probes in the code"
@@ -140,7 +155,7 @@ class Observer:
         self._reports.mkdir()
 
 
-def _exit_probes(snapshot: Snapshot) -> Iterator[Probe]:
+def _calls_of_exit(snapshot: Snapshot) -> Iterator[Probe]:
     """A doctest or a script passes when the code under test exits with 0, so exits are counted."""
     for path, text in snapshot.sources().items():
         for match in _EXIT_CALL.finditer(text) if path.name != "build.rs" else ():
@@ -156,17 +171,18 @@ def _no_macro(_name: str) -> bool:
     return False
 
 
+def _literal(text: str) -> str:
+    return '"' + re.sub(r"[^\w/.-]", lambda match: f"\\u{{{ord(match[0]):x}}}", text, flags=re.ASCII) + '"'
+
+
 def _probed(
-    snapshot: Snapshot, files: Mapping[Probe, Path], exits: set[Probe]
+    snapshot: Snapshot, arguments: Mapping[Probe, str], helper: str
 ) -> tuple[Snapshot, Callable[[Path, Span], Span]]:
     """The snapshot with probes in it, and where a span of the original is in that."""
-    by_path: dict[Path, dict[Site, Path]] = {}
-    for (path, site), file in files.items():
-        by_path.setdefault(path, {})[site] = file
-    edits = {
-        path: probe_edits(sites, frozenset(site for where, site in exits if where == path))
-        for path, sites in by_path.items()
-    }
+    by_path: dict[Path, dict[Site, str]] = {}
+    for (path, site), given in arguments.items():
+        by_path.setdefault(path, {})[site] = given
+    edits = {path: probe_edits(sites, helper) for path, sites in by_path.items()}
     maps = {path: OffsetMap(edits[path]) for path in edits}
     probed = snapshot.with_texts({path: apply_edits(snapshot.texts[path], edits[path]) for path in edits})
     return probed, lambda path, span: maps[path].cover(span)

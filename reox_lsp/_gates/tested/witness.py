@@ -9,6 +9,7 @@ from reox_lsp._domain.rewrite import Rewrite
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._domain.trial import Trial
 from reox_lsp._domain.verdicts import PASSED, Evidence, Outcome, unknown
+from reox_lsp._gates.boot.gate import failure_of
 from reox_lsp._gates.run import difference_from
 from reox_lsp._gates.tested.mutants import mutants_of
 from reox_lsp._gates.tests import TestGate
@@ -76,10 +77,16 @@ class MutantWitness:
             lost = self._tests.reliable - tested.passed
             if lost & failing or (lost and failing <= self._tests.unreliable):
                 return True
-        if self._baseline.run is None:
+        if self._baseline.run is not None:
+            ran = await self._project.run(damaged)
+            if isinstance(ran, Build):
+                return None
+            if difference_from(self._baseline.run, ran):
+                return True
+        if self._baseline.boot is None:
             return False
-        ran = await self._project.run(damaged)
-        return None if isinstance(ran, Build) else bool(difference_from(self._baseline.run, ran))
+        booted = await self._project.boot(damaged)
+        return None if isinstance(booted, Build) else bool(failure_of(self._baseline.boot, booted))
 
     def _test_commands(self) -> list[Sequence[str]]:
         """One failure is enough, unless it could be that of a test which fails anyway."""

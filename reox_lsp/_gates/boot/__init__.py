@@ -1,0 +1,1 @@
+"""The boot gate, and the evidence that a boot can give."""

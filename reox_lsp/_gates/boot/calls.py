@@ -1,0 +1,2 @@
+def disturbed_call(trial, change):
+    return None

@@ -1,0 +1,1 @@
+"""Boots a kernel in an emulator, and talks to its serial console."""

@@ -1,0 +1,1 @@
+"""Settings for well-known projects, and what else reox knows of them."""
