@@ -18,6 +18,7 @@ HOW_TO_INSTALL = {
     "bwrap": "apt install bubblewrap",
     "git": "apt install git",
     "make": "apt install make",
+    "qemu-system-x86_64": "apt install qemu-system-x86",
     "nvim": "install Neovim 0.11 or later, such as conda-forge's `nvim`",
 }
 

@@ -1,11 +1,13 @@
 """The volatile, atomic and assembly operations of an item: those whose number and order can be observed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from reox_lsp._semantics.device_crates import CRATE_NAMES, accesses
 from reox_lsp._semantics.outline import Entry
+from reox_lsp._semantics.outside_calls import outside_calls
 from reox_lsp._semantics.package import Package, per_item
 from reox_lsp._semantics.pointers import binding_of, receiver_start
 from reox_lsp._semantics.words import Mention, Words, is_name, word_set
@@ -53,8 +55,10 @@ class Step:
 class Steps:
     """The operations of a package's items, each with those of what it calls."""
 
-    def __init__(self, package: Package) -> None:
+    def __init__(self, package: Package, own: Callable[[Package, Entry], list[Step]] | None = None) -> None:
+        """`own` says what counts as an operation in one item's text."""
         self._package = package
+        self._own = own or _own_steps
         self._leads: dict[Entry, bool] = {}
 
     def of(self, entry: Entry) -> list[Step]:
@@ -66,7 +70,7 @@ class Steps:
                 break
             found += [
                 Step(step.operation, step.target, step.spelling, (*trail, *step.trail))
-                for step in _own_steps(self._package, current)
+                for step in self._own(self._package, current)
             ]
             on_the_way = {current.words, *(words for words, _ in trail)}
             for mention, callee in self._package.callees(current) if len(trail) < _DEEPEST_CALL else ():
@@ -78,7 +82,7 @@ class Steps:
         if entry not in self._leads:
             seen = []
             for each in self._package.reached([entry]):
-                if self._leads.get(each) or _own_steps(self._package, each):
+                if self._leads.get(each) or self._own(self._package, each):
                     self._leads[entry] = True
                     return True
                 seen.append(each)
@@ -87,7 +91,15 @@ class Steps:
 
 
 def may_have_steps(text: bytes) -> bool:
-    return any(mark in text for mark in (b"volatile", b"tomic", b"asm", b"fence", b"Ordering"))
+    return any(mark in text for mark in (b"volatile", b"tomic", b"asm", b"fence", b"Ordering", *CRATE_NAMES))
+
+
+@per_item
+def with_outside_calls(package: Package, entry: Entry) -> list[Step]:
+    words, steps = entry.words, _own_steps(package, entry)
+    taken = {step.trail[0][1] for step in steps}
+    calls = (each for each in outside_calls(package, entry) if _close(words, each) not in taken)
+    return [*steps, *(_step(package, entry, each, each.name + "!" * each.is_macro) for each in calls)]
 
 
 @per_item
@@ -111,11 +123,18 @@ def _steps_in(package: Package, entry: Entry) -> Iterator[Step]:
         orderings = [found for argument in arguments if (found := _ordering(package, entry, *argument))]
         is_standard = _ALWAYS.fullmatch(name) and not package.named(name, "fn")
         if is_standard or (orderings and name[:1].islower()):
-            start = receiver_start(words, mention.start - 1) if mention.is_method else mention.start
-            place = (start, mention.start - 1) if mention.is_method else next(iter(arguments), (0, 0))
-            operation = f"{name}({', '.join(orderings)})" if orderings else name
-            target = "" if name.endswith("fence") else _target(package, entry, *place)
-            yield Step(operation, target, " ".join(words.all[start:close]), ((words, close),))
+            yield _step(package, entry, mention, f"{name}({', '.join(orderings)})" if orderings else name)
+        else:
+            yield from (_step(package, entry, mention, each) for each in accesses(package, entry, mention))
+
+
+def _step(package: Package, entry: Entry, call: Mention, operation: str) -> Step:
+    words, close = entry.words, _close(entry.words, call)
+    start = receiver_start(words, call.start - 1) if call.is_method else call.start
+    first_argument = next(iter(words.arguments(words.partner[close])), (0, 0))
+    place = (start, call.start - 1) if call.is_method else first_argument
+    target = "" if operation.partition("(")[0].endswith("fence") else _target(package, entry, *place)
+    return Step(operation, target, " ".join(words.all[start:close]), ((words, close),))
 
 
 def _assembly(words: Words, opener: int) -> str:

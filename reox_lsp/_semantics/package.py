@@ -106,6 +106,12 @@ class Package:
                     pending.append(callee)
 
     @cached_property
+    def crates(self) -> frozenset[str]:
+        """The first name of each import."""
+        imports = (entry.words for entry in self.entries if entry.kind == "use" and not entry.is_test)
+        return frozenset(each.path[0] for words in imports for each in imports_in(words) if each.path)
+
+    @cached_property
     def field_types(self) -> Mapping[str, list[tuple[Entry, list[str]]]]:
         """Each field of that name, with the type that has it."""
         found = defaultdict(list)

@@ -23,7 +23,10 @@ def disturbed_operations(comparison: Comparison) -> Iterator[Offence]:
         may_have_steps(entry.text) for side in (comparison.old, comparison.new) for entry in side.entries
     ):
         return
-    before, after = Steps(comparison.old), Steps(comparison.new)
+    yield from disturbed_steps(comparison, Steps(comparison.old), Steps(comparison.new))
+
+
+def disturbed_steps(comparison: Comparison, before: Steps, after: Steps) -> Iterator[Offence]:
     reshaped = {old for old, new in comparison.affected if len(old.parameters) != len(new.parameters)}
     for old, new in comparison.affected:
         # Work may move between a function with other parameters and its callers, so they answer for it.

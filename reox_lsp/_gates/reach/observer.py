@@ -80,7 +80,7 @@ class Observer:
         return Observation(trouble=f"it does not build with probes in it: {build.complaint}", log=build.log)
 
     async def self_check(self, snapshot: Snapshot, paths: Collection[Path] = ()) -> str:
-        """Probes the start of every function, or of those in `paths`. Empty when that works, or else why not."""
+        """Probes the start of every function, or of those in `paths`. Empty, or why that does not work."""
         wanted: set[Probe] = set()
         for path in paths or snapshot.sources():
             source = parse(snapshot.texts[path])

@@ -38,6 +38,8 @@ class Script:
         self._streams: dict[str, _Stream] = defaultdict(_Stream)
         self._lines: list[str] = []
         self._size = 0
+        self._keys = b""
+        self._has_typed = False
         self._heard_at = self._typed_at = now
         self._begin(now)
 

@@ -8,6 +8,7 @@ import re
 import secrets
 
 _DIGITS = 12
+_TOP_BIT = 1 << 3 * _DIGITS
 _SIGNAL = re.compile(rb"\xf7([\xf8-\xff]{%d})" % _DIGITS)
 _OF_SIGNALS = bytes(range(0xF7, 0x100))
 _OF_TEXT = bytes(range(0xF7))
@@ -15,7 +16,7 @@ _OF_TEXT = bytes(range(0xF7))
 
 def new_signal() -> int:
     """Its top bit tells the probe where to stop."""
-    return 8**_DIGITS + secrets.randbelow(8**_DIGITS)
+    return _TOP_BIT + secrets.randbelow(_TOP_BIT)
 
 
 def separated(output: bytes) -> tuple[bytes, bytes]:
@@ -25,6 +26,6 @@ def separated(output: bytes) -> tuple[bytes, bytes]:
 
 def signals_in(sent: bytes) -> set[int]:
     return {
-        8**_DIGITS + sum((byte & 7) * 8**place for place, byte in enumerate(digits))
+        _TOP_BIT + sum((byte & 7) << 3 * place for place, byte in enumerate(digits))
         for digits in _SIGNAL.findall(sent)
     }

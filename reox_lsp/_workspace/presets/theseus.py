@@ -34,8 +34,9 @@ def require_tools(root: Path, path: str | None) -> None:
         raise ReoxError(f'`preset = "theseus"` is set, but {root} is not a checkout of Theseus. Remove it.')
     missing = [names for names in _PROGRAMS if not any(shutil.which(name, path=path) for name in names)]
     if missing:
+        programs = ", ".join(names[0] for names in missing)
         raise ReoxError(
-            f"Theseus needs programs that were not found on PATH: {', '.join(names[0] for names in missing)}. "
+            f"Theseus needs programs that were not found on PATH: {programs}. "
             f"On Debian: `apt install {' '.join(_PROGRAMS[names] for names in missing)}`."
         )
 
