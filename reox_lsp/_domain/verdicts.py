@@ -37,6 +37,8 @@ _MEANINGS = {
     Evidence.COMPARED: "old and new agreed on generated inputs that reached all of the changed code",
     Evidence.IDENTICAL: "it compiles to the same thing as before",
 }
+# What `reached` means when a boot is the check.
+SMOKE_TESTED = "smoke-tested: the boot check ran all of the changed code, and passes"
 
 
 def required_evidence(proposer: Proposer, setting: Evidence | None) -> Evidence:

@@ -13,11 +13,18 @@ from functools import cached_property
 from reox_lsp._domain.gate import Change, Gate, Report, Weighed
 from reox_lsp._domain.rewrite import Rewrite
 from reox_lsp._domain.trial import Trial
-from reox_lsp._domain.verdicts import Evidence, Outcome, Status, Verdict, required_evidence, unknown
+from reox_lsp._domain.verdicts import (
+    SMOKE_TESTED,
+    Evidence,
+    Outcome,
+    Status,
+    Verdict,
+    required_evidence,
+    unknown,
+)
 from reox_lsp._engine.events import GateRun
 from reox_lsp._gates.boot.witness import BootWitness
 
-_SMOKE_TESTED = "smoke-tested: the boot check ran all of the changed code, and passes"
 _DOING = {
     "build": "building",
     "better": "measuring",
@@ -170,7 +177,7 @@ def verdict_on(weighed: Weighed, needed: Evidence) -> tuple[Verdict, Outcome]:
     if weighed.evidence.strength >= needed.strength:
         is_smoke_test = weighed.witness == BootWitness.name
         return Verdict.VERIFIED, Outcome(
-            Status.PASSED, _SMOKE_TESTED if is_smoke_test else weighed.evidence.meaning
+            Status.PASSED, SMOKE_TESTED if is_smoke_test else weighed.evidence.meaning
         )
     too_weak = unknown(f"the evidence is `{weighed.evidence}`, and min-evidence is `{needed}`")
     return Verdict.UNVERIFIED, weighed.outcome if weighed.outcome.reason else too_weak

@@ -107,7 +107,7 @@ class Diagnostics:
         ]
         diagnostics += [
             Diagnostic(
-                positions.range(span), refusal(attempt), _severity(attempt), attempt.rule, source=SOURCE
+                positions.range(span), _explained(attempt), _severity(attempt), attempt.rule, source=SOURCE
             )
             for attempt, span in marks
         ]
@@ -138,6 +138,12 @@ def refusal(attempt: Attempt) -> str:
     if attempt.verdict is Verdict.REJECTED:
         return f"Rewrite rejected by the {attempt.gate} gate: {attempt.reason}"
     return f"Rewrite unverified: {attempt.reason}"
+
+
+def _explained(attempt: Attempt) -> str:
+    """A failed boot comes with the end of its transcript."""
+    has_transcript = attempt.gate == "boot" and bool(attempt.detail)
+    return refusal(attempt) + f"\n\n{attempt.detail}" * has_transcript
 
 
 def _hint(finding: Finding) -> str:

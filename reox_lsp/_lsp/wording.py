@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from reox_lsp._domain.verdicts import Evidence, Verdict
+from reox_lsp._domain.verdicts import SMOKE_TESTED, Evidence, Verdict
 from reox_lsp._engine.result import Result
 from reox_lsp._lsp.diagnostics import refusal
 
@@ -11,12 +11,14 @@ _NAME_A_MODEL = 'Deeper rewrites take a model, named with `model = "NAME"` in yo
 
 def applied(result: Result) -> str:
     levels = Counter(attempt.evidence or Evidence.BUILDS for attempt in result.verified)
+    is_by_boot = any(attempt.reason == SMOKE_TESTED for attempt in result.verified)
     if len(levels) == 1:
         [level] = levels
-        evidence = f"Evidence: {level} ({level.meaning})."
+        evidence = f"Evidence: {level} ({SMOKE_TESTED if is_by_boot else level.meaning})."
     else:
         ranked = sorted(levels, key=lambda level: -level.strength)
-        evidence = f"Evidence: {', '.join(f'{levels[level]} {level}' for level in ranked)}."
+        counts = ", ".join(f"{levels[level]} {level}" for level in ranked)
+        evidence = f"Evidence: {counts}{' (smoke-tested by a boot)' * is_by_boot}."
     count = len(result.verified)
     more = f" {_refusals(result)}: see the diagnostics." if result.refused else ""
     return f"applied {count} verified rewrite{'s' * (count != 1)}. {evidence}{more}{_cost(result)}"

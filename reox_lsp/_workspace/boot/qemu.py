@@ -20,7 +20,7 @@ _RESETS = "resets.log"
 def require_qemu(arguments: Sequence[str], shadow: Shadow) -> None:
     """For a command that names it, so that nobody waits for a build first."""
     for program in _PROGRAM.findall(" ".join(arguments)):
-        if shutil.which(program, path=shadow.env.get("PATH")) is None:
+        if shutil.which(program, path=_search_path(shadow)) is None:
             raise _missing(program)
 
 
@@ -37,7 +37,7 @@ class StandIn:
         self._folder = shadow.scratch / "qemu"
         remove(self._folder)
         self._folder.mkdir()
-        path = shadow.env.get("PATH", os.defpath)
+        path = _search_path(shadow)
         names = {file.name for folder in path.split(":") for file in Path(folder).glob("qemu-system-*")}
         self.env = {"PATH": f"{self._folder}:{path}"}
         self.arguments = list(arguments)
@@ -54,6 +54,11 @@ class StandIn:
         """QEMU exits with 0 after one, just as it does when the machine is switched off."""
         log = self._folder / _RESETS
         return log.is_file() and b"Triple fault" in log.read_bytes()
+
+
+def _search_path(shadow: Shadow) -> str:
+    """As a command has it."""
+    return f"{shadow.env.get('PATH', '')}:{os.defpath}".lstrip(":")
 
 
 def _missing(program: str) -> ReoxError:

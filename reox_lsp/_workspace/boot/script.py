@@ -16,6 +16,8 @@ _UNFINISHED_SECONDS = 2.0
 _PROMPT_END = re.compile(r"[>$#:?\]]\s*$")
 # Silence for this share of a step's time is a hang.
 _HANG_SHARE = 0.5
+# A longer line is cut into several, since an unfinished one is read again as it grows.
+_LONGEST_LINE = 4096
 
 
 @dataclass
@@ -71,6 +73,8 @@ class Script:
             if text:
                 stream.grew_at = self._heard_at = now
                 *lines, stream.unfinished = LINE_BREAK.split(stream.unfinished + text.decode("latin-1"))
+                if len(stream.unfinished) > _LONGEST_LINE:
+                    lines, stream.unfinished = [*lines, stream.unfinished], ""
                 for line in lines:
                     spent, stream.spent = stream.spent, 0
                     self._take(_text(line), _text(line[spent:]), now)
