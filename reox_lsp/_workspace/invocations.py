@@ -6,6 +6,7 @@ be read from a manifest, so `record_rustc.sh` watches the build.
 
 import os
 import re
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib import resources
@@ -54,6 +55,11 @@ class Invocation:
     @property
     def edition(self) -> int:
         return int(["2015", *self.values("--edition")][-1])
+
+    @property
+    def env(self) -> dict[str, str]:
+        assignments = (word.partition("=") for word in shlex.split(self.exports))
+        return {name: value for name, sign, value in assignments if sign}
 
     @property
     def libraries(self) -> list[str]:

@@ -10,7 +10,7 @@ from tests.workbench import REPOSITORY
 NEEDS_QEMU = pytest.mark.needs("cargo", "cargo-clippy", "make", "qemu-system-x86_64")
 DRIVER = "src/e1000.rs"
 LOST = "20 packets transmitted, 0 received, 100.0% packet loss"
-NO_TRANSMISSION = ("TRANSMIT_CONTROL, ENABLE | PAD", "TRANSMIT_CONTROL, PAD")
+NO_TRANSMISSION = ("ENABLE | PAD_SHORT_FRAMES", "PAD_SHORT_FRAMES")
 NO_VOLATILE_READ = ("        card.read(INTERRUPT_CAUSE);\n", "")
 # Only the `stats` command counts errors, and the boot check never types it.
 UNREACHED = ("counter < 5", "counter < 4")

@@ -7,7 +7,7 @@ import pytest
 from reox_lsp._engine.session import Subject, open_project
 from reox_lsp._workspace.discovery import workspace_of
 from reox_lsp._workspace.settings import Overrides, load_settings
-from tests.boot.kernels import NEEDS_QEMU, edit, emulators, example_kernel
+from tests.boot.kernels import DRIVER, NEEDS_QEMU, edit, emulators, example_kernel
 
 pytestmark = NEEDS_QEMU
 
@@ -21,10 +21,10 @@ async def test_a_terminal_and_a_socket_serve_two_boots_at_once(bench, is_confine
     async def boot(console, serial):
         table = {"console": console, "command": ["make", "run", f"SERIAL={serial}"]}
         flags = {"boot": table, "sandbox": {"enabled": is_confined}}
-        subject = Subject(workspace_of(bench.root), load_settings(bench.root, Overrides(flags)))
+        subject = Subject(workspace_of(bench.root / DRIVER), load_settings(bench.root, Overrides(flags)))
         snapshot = await subject.snapshot()
         async with open_project(subject, snapshot, lambda _: None) as project:
-            await project.build(snapshot)
+            assert (await project.build(snapshot)).succeeded
             await both_built.wait()
             return await project.boot(snapshot)
 

@@ -82,6 +82,7 @@ fn scaled(entries: usize) -> usize {
 }
 
 const SCALE: usize = if option_env!("DOUBLE").is_some() { 2 } else { 1 };
+const _: &str = env!("BOARD");
 """
 
 
@@ -95,12 +96,12 @@ def test_a_kernel_of_two_crates_is_judged_as_its_makefile_builds_it(bench):
         }
     )
     edit(bench, "Cargo.toml", "[workspace]", '[dependencies]\nregisters.path = "registers"\n\n[workspace]')
-    edit(bench, "Makefile", "cargo build", "DOUBLE=yes cargo build")
+    edit(bench, "Makefile", "cargo build", "BOARD=pc DOUBLE=yes cargo build")
     edit(bench, DRIVER, "        card.start_rings();\n", "        card.start_rings();\n        settle(1);\n")
 
-    # Only the Makefile says that the scale is 2.
-    assert verify(bench, ("entries * SCALE", "entries * 2"))[:2] == ("verified", "identical")
-    assert verify(bench, ("entries * SCALE", "entries"))[0] != "verified"
+    # Only the Makefile names the board, and says that the scale is 2.
+    assert verify(bench, ("0 as u32", "0"))[:2] == ("verified", "identical")
+    assert verify(bench, ("entries * SCALE", "entries"))[:2] == ("rejected", "compare")
 
     verdict, _, reason, _ = verify(bench, ("    register.fetch();\n", ""))
     assert (verdict, reason) == (

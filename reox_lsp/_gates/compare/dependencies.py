@@ -22,10 +22,15 @@ class Dependencies:
     def __init__(self, artifacts: Iterable[Artifact], snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._folders: dict[str, set[Path]] = {}
+        self._built_last = ""
         for artifact in artifacts:
+            self._built_last = artifact.name.replace("-", "_")
             if artifact.kind == "lib":
                 self._folders.setdefault(artifact.name.replace("-", "_"), set()).add(artifact.manifest.parent)
         self._known: dict[str, bool] = {}
+
+    def includes(self, crate: str) -> bool:
+        return crate in self._folders and crate != self._built_last
 
     def is_harmless(self, crate: str) -> bool:
         if crate not in self._known:

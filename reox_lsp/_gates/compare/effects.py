@@ -83,7 +83,7 @@ class Program:
                 printing += [declared] * ("std::io::stdio" in title or not _is_standard(title))
             else:
                 self._define(defined, body)
-                effects[defined] = _of_code(title, body)
+                effects[defined] = _of_code(title, body) or self._of_generic(title, body)
         self.runs_code_at_start = "module asm" in ir[: ir.find("\ndefine ")]
         for match in _GLOBAL.finditer(ir):
             name, definition = match[1], _STRING.sub("", match[2])
@@ -129,6 +129,11 @@ class Program:
                 fresh = set(self._users.get(name, ())) - seen
                 seen |= fresh
                 pending += fresh
+
+    def _of_generic(self, title: str, body: str) -> str:
+        """Memory does not show a volatile access, and the integrity gate cannot count another crate's."""
+        crates = [crate for crate, _ in _PATH.findall(title)] if "volatile" in body else []
+        return "a volatile access in another crate" * any(map(self._dependencies.includes, crates))
 
     def _of_call(self, symbol: str, title: str) -> str:
         paths = _PATH.findall(re.sub(r"^<(\w+(?:::\w+)+)>", r"\1", title))

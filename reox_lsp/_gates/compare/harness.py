@@ -211,6 +211,7 @@ class Builder:
         flags += [f"--extern=__reox={runtime}", f"--emit=link={program},llvm-ir={ir}"]
         await shadow.lay(with_stock_library(probed) if target.is_hosted else probed)
         env = {
+            **dict(target.env),
             "CARGO_PROFILE_DEV_PANIC": "unwind",
             **(hosting_environment(shadow) if target.is_hosted else {}),
         }

@@ -20,6 +20,9 @@ _LINKAGE = re.compile(
     rb"#\[(?:unsafe\()?(?:no_mangle|used(?:\(\w+\))?|(?:export_name|link_section) *= *\"[^\"\n]*\")\)?\]"
 )
 _BUILD_STD = re.compile(rb"^[ \t]*(?:unstable\.)?build-std(?:-features)?\s*=\s*\[[^\]]*\]", re.MULTILINE)
+# What the build sets for the kernel's sake, or anew for each crate.
+_OF_THE_TOOLS = re.compile(r"_*(?:CARGO|RUST|REOX|MAKE|MFLAGS|DYLD_|LD_).*|PATH|(?:OLD)?PWD|OUT_DIR|SHLVL|_")
+_OPTION = re.compile(r"--cfg[= ]+(\S+)")
 _SHAPE = re.compile(r'^target_(?:endian|pointer_width)="(\w+)"', re.MULTILINE)
 
 
@@ -70,6 +73,16 @@ def with_stock_library(snapshot: Snapshot) -> Snapshot:
     return snapshot.with_texts(
         {path: _BUILD_STD.sub(b"", text) for path, text in configs.items() if _BUILD_STD.search(text)}
     )
+
+
+def variables_of(invocation: Invocation | None) -> dict[str, str]:
+    """Those of the real build that `env!` or a build script can see, and its options for all crates."""
+    env = invocation.env if invocation else {}
+    kept = {name: value for name, value in env.items() if not _OF_THE_TOOLS.fullmatch(name)}
+    flags = env.get("CARGO_ENCODED_RUSTFLAGS", "").replace("\x1f", " ") or env.get("RUSTFLAGS")
+    if flags is not None:
+        kept["RUSTFLAGS"] = " ".join(f"--cfg={option}" for option in _OPTION.findall(flags))
+    return kept
 
 
 def hosting_environment(shadow: Shadow) -> dict[str, str]:

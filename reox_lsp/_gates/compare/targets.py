@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reox_lsp._domain.snapshot import Snapshot
-from reox_lsp._gates.compare.hosting import Machines
+from reox_lsp._gates.compare.hosting import Machines, variables_of
 from reox_lsp._syntax.items import items_of
 from reox_lsp._syntax.source import parse
 from reox_lsp._workspace.invocations import Invocation
@@ -29,6 +29,7 @@ class Target:
     # Whether it is meant for another machine, and whether that has this one's pointers and byte order.
     is_hosted: bool = False
     is_alike: bool = True
+    env: tuple[tuple[str, str], ...] = ()
 
     @property
     def uses_cargo(self) -> bool:
@@ -48,7 +49,8 @@ async def targets_of(project: Project, snapshot: Snapshot, cargo_flags: Sequence
             if machines.is_foreign(invocation):
                 is_alike = await machines.is_like_host(invocation)
                 command = _for_host(target, invocation, machines.host)
-                found[replace(target, command=command, is_hosted=True, is_alike=is_alike)] = None
+                env = tuple(variables_of(invocation).items())
+                found[replace(target, command=command, is_hosted=True, is_alike=is_alike, env=env)] = None
             else:
                 found[target] = None
     return list(found)

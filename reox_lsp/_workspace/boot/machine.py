@@ -1,6 +1,5 @@
 """One boot: starts the emulator, follows the script until the outcome is known, and ends the emulator."""
 
-import re
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,8 +7,9 @@ from dataclasses import dataclass
 from reox_lsp._workspace import process
 from reox_lsp._workspace.boot import qemu
 from reox_lsp._workspace.boot.console import Link, open_link
+from reox_lsp._workspace.boot.cursor import Cursor
 from reox_lsp._workspace.boot.script import Script
-from reox_lsp._workspace.process import TERMINAL_SIZE, Ending, Finished, Process
+from reox_lsp._workspace.process import Ending, Finished, Process
 from reox_lsp._workspace.settings import CONSOLE_PLACE, BootSettings
 from reox_lsp._workspace.shadow import Shadow
 
@@ -17,9 +17,8 @@ _POLL_SECONDS = 0.01
 # After the last line, so that a crash is seen; after a failure, since its cause is on the lines that follow.
 _GRACE_SECONDS = 0.3
 _TELLING_LINES = 25
-# A line editor asks where the cursor is, and waits. It learns the screen's size by going far out first.
-_CURSOR_QUESTION = re.compile(rb"(\x1b\[\d{3,};\d{3,}[Hf])?\x1b\[6n")
-_LONGEST_QUESTION = 20
+# A line editor that gets a key between its question and the answer may crash, so it is left to settle.
+_SETTLE_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -94,14 +93,17 @@ class _Conversation:
         self._running = running
         self._link = link
         self._read = 0
-        self._unanswered = b""
+        self._cursor = Cursor()
+        self._printed_at = time.monotonic()
         self._known_at: float | None = None
 
     def is_over(self) -> bool:
         now = time.monotonic()
         self._listen(now)
         self.script.advance(now)
-        self._type(self.script.next_key(now))
+        is_settled = not self._cursor.was_asked_for or now - self._printed_at > _SETTLE_SECONDS
+        if is_settled or self.script.is_typing:
+            self._type(self.script.next_key(now))
         if self._known_at is None and (self.script.failure or self.script.is_complete):
             self._known_at = now
         return self._known_at is not None and now - self._known_at > _GRACE_SECONDS
@@ -114,19 +116,13 @@ class _Conversation:
     def _listen(self, now: float) -> bool:
         log = bytes(self._running.stdout[self._read :])
         self._read += len(log)
-        console = self._link.read() if self._link else b""
-        self.script.hear("log", log, now)
+        output = self._link.read() if self._link else log
+        console, answers = self._cursor.follow(output)
+        self._type(answers)
+        self._printed_at = now if output else self._printed_at
+        self.script.hear("log", log if self._link else b"", now)
         self.script.hear("console", console, now)
-        self._answer(console if self._link else log)
-        return bool(log or console)
-
-    def _answer(self, output: bytes) -> None:
-        self._unanswered += output
-        answered = 0
-        for question in _CURSOR_QUESTION.finditer(self._unanswered):
-            self._type(b"\x1b[%d;%dR" % (TERMINAL_SIZE if question[1] else (1, 1)))
-            answered = question.end()
-        self._unanswered = self._unanswered[answered:][-_LONGEST_QUESTION:]
+        return bool(log or output)
 
     def _type(self, keys: bytes) -> None:
         if keys:

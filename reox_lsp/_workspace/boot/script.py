@@ -50,6 +50,11 @@ class Script:
         return self.done == len(self._settings.steps)
 
     @property
+    def is_typing(self) -> bool:
+        """Whether it is in the middle of a line."""
+        return not self.is_complete and 0 < len(self._keys) < len(self._settings.steps[self.done].keys)
+
+    @property
     def transcript(self) -> str:
         lines = [*self._lines, *(_text(stream.unfinished) for stream in self._streams.values())]
         return "".join(f"{line}\n" for line in lines if line)
