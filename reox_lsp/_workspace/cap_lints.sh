@@ -1,6 +1,7 @@
 #!/bin/sh
 # Cargo's rustc wrapper for probed builds: a probe must not trip a lint that the project denies.
-case "$*" in
-*--cap-lints*) exec "$@" ;;
+# Cargo learns what a target cannot link from the warnings of a `--print`, so those stay.
+case " $* " in
+*--cap-lints* | *" --print"*) exec "$@" ;;
 *) exec "$@" --cap-lints allow ;;
 esac

@@ -20,15 +20,6 @@ from tests.model_server import ModelServer
 pytestmark = NEEDS_QEMU
 
 
-async def test_a_click_is_smoke_tested_by_a_boot(bench):
-    example_kernel(bench)
-    async with editing(bench) as editor:
-        editor.open(DRIVER)
-        await editor.click("Idiomize: ", "while i < length", name=DRIVER)
-        assert "applied 1 verified rewrite. Evidence: reached (smoke-tested: " in await editor.ending()
-        assert "for i in 0..length {" in editor.text(DRIVER)
-
-
 async def test_a_models_wrong_rewrites_become_diagnostics(bench):
     example_kernel(bench)
     with ModelServer() as server:

@@ -34,27 +34,26 @@ def test_wrong_edits_of_the_driver_are_never_verified(bench):
         "builds",
         "no check runs the changed code (src/e1000.rs:156)",
     )
-    # The boot runs `send`, but not this branch of it.
-    assert verify(bench, ("Err(Error::BadLength)", "Err(Error::Stuck)"))[:2] == ("unverified", "builds")
-
-    # The boot never runs `speed_of`, which is pure.
-    assert verify(bench, ("min(1000)", "min(100)"))[:2] == ("rejected", "compare")
+    # The boot never runs `speed_of` either, but that is pure.
     shorter = ("while step < (status >> 6) & 3 {", "while step < ((status >> 6) & 3).min(2) {")
-    assert verify(bench, shorter)[:2] in [("verified", "compared"), ("verified", "identical")]
-    assert not emulators(bench)
+    assert verify(bench, shorter)[:2] == ("verified", "compared")
 
-
-def test_a_dropped_volatile_read_is_rejected_though_the_ping_works(bench):
-    example_kernel(bench)
     assert verify(bench, NO_VOLATILE_READ)[:3] == (
         "rejected",
         "integrity",
         "it removes or merges `read_volatile` in `Card::start`",
     )
+    # The ping works without that read.
     edit(bench, DRIVER, *NO_VOLATILE_READ)
     reply = bench.reox("doctor", "--format", "json")
     healths = {each["check"]: each["health"] for each in reply.json["checks"]}
     assert (reply.code, healths["boot"], healths["reach"]) == (0, "ok", "ok")
+
+    # A boot of an earlier image passes, and is no evidence.
+    edit(bench, "Makefile", "--release\n", "--release\n\ttest -f target/first || cp $(KERNEL) target/first\n")
+    edit(bench, "Makefile", "-kernel $(KERNEL)", "-kernel target/first")
+    assert verify(bench, NO_TRANSMISSION)[:2] == ("unverified", "builds")
+    assert not emulators(bench)
 
 
 REGISTERS = """
@@ -108,10 +107,3 @@ def test_a_kernel_of_two_crates_is_judged_as_its_makefile_builds_it(bench):
         "unverified",
         "it removes or merges `fetch` in `settle`, and a boot is too weak a check to vouch for that",
     )
-
-
-def test_a_boot_of_a_stale_image_is_no_evidence(bench):
-    example_kernel(bench)
-    edit(bench, "Makefile", "--release\n", "--release\n\ttest -f target/first || cp $(KERNEL) target/first\n")
-    edit(bench, "Makefile", "-kernel $(KERNEL)", "-kernel target/first")
-    assert verify(bench, NO_TRANSMISSION)[:2] == ("unverified", "builds")

@@ -40,6 +40,10 @@ def test_a_file_saved_on_windows(bench, encoding):
         ("[build]\ncommand = []", "`build.command` should be a shell command"),
         ("[run]\ntimeout = -1", "`run.timeout` should be greater than 0"),
         ("[run]\nexpect = ['']", "`run.expect` should hold no blank text"),
+        ("preset = 'linux'", "`preset` should be 'theseus'"),
+        ("[boot]\nsteps = ['ping']", "`boot.steps` should be a list of tables"),
+        ("[boot]\nsteps = [{ timeout = 1 }]", "should each have `send`, `expect` or both"),
+        ("[boot]\nsteps = [{ expcet = 'x' }]", "Did you mean `boot.steps.expect`?"),
         ("[run", "is not valid TOML"),
         (b"# caf\xe9\n", "line 1 is not UTF-8"),
         ("[sandbox]\nnetwork = true", "a workspace cannot change the sandbox"),
@@ -50,6 +54,24 @@ def test_a_bad_file_is_one_line_that_names_the_cause(bench, text, complaint):
         load(bench, text)
     assert "reox.toml" in caught.value.message
     assert "\n" not in caught.value.message
+
+
+@pytest.mark.parametrize(
+    ("table", "complaint"),
+    [
+        ("steps = [{ expect = 'x' }]", "nothing starts the machine"),
+        ("command = 'x'\nsteps = [{ send = 'x' }]", "should end with a line to `expect`"),
+        ("command = 'x'\nconsole = 'pty'\nsteps = [{ expect = 'x' }]", "should hold {console}"),
+    ],
+)
+def test_a_boot_check_that_cannot_work_is_refused(bench, table, complaint):
+    with pytest.raises(ReoxError, match=re.escape(complaint)):
+        load(bench, f"[boot]\n{table}")
+
+
+def test_a_file_overrides_its_preset_key_by_key(bench):
+    settings = load(bench, "preset = 'theseus'\n[boot]\ntimeout = 7")
+    assert (settings.boot.timeout, settings.boot.console, settings.min_evidence) == (7, "socket", "reached")
 
 
 def test_the_editor_cannot_loosen_the_sandbox(bench):
