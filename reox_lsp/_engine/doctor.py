@@ -1,6 +1,6 @@
 """Checks the tools and settings, and runs every configured gate on the untouched code."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
@@ -9,7 +9,7 @@ from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._engine.events import Event, Listener, Notice, Progress
 from reox_lsp._engine.session import Session, Subject, open_project
-from reox_lsp._workspace.baseline import Baseline, take_baseline
+from reox_lsp._workspace.baseline import Baseline, BrokenKernelError, take_baseline
 from reox_lsp._workspace.crate_files import files_of
 from reox_lsp._workspace.homes import user_settings_file
 from reox_lsp._workspace.presets import theseus
@@ -34,7 +34,7 @@ class Diagnosis:
     detail: str = ""
 
 
-async def diagnose(subject: Subject, listener: Listener) -> AsyncIterator[Diagnosis]:
+async def diagnose(subject: Subject, listener: Listener) -> AsyncGenerator[Diagnosis]:
     def quiet(event: Event) -> None:
         if not isinstance(event, Notice):
             listener(event)
@@ -67,8 +67,11 @@ async def diagnose(subject: Subject, listener: Listener) -> AsyncIterator[Diagno
             step = "baseline"
             listener(Progress("building and testing the untouched code"))
             inside = await take_baseline(project, snapshot)
-            async for diagnosis in _gates(Session(project, snapshot, inside, quiet)):
+            async for diagnosis in _gates(Session(project, snapshot, inside, quiet), listener):
                 yield diagnosis
+    except BrokenKernelError as error:
+        yield Diagnosis("boot", Health.ERROR, error.message, error.detail)
+        return
     except ReoxError as error:
         yield Diagnosis(
             step, Health.ERROR, error.message.replace("run `reox doctor`.", _OUTSIDE_FILES), error.detail
@@ -92,12 +95,13 @@ async def _tools(project: Project) -> AsyncIterator[Diagnosis]:
             yield Diagnosis(name, Health.WARNING, f"missing, so {loss}. Run `rustup component add {name}`.")
 
 
-async def _gates(session: Session) -> AsyncIterator[Diagnosis]:
+async def _gates(session: Session, listener: Listener) -> AsyncIterator[Diagnosis]:
     baseline, project = session.baseline, session.project
     yield Diagnosis("build", Health.OK, "the untouched code builds")
     for notice in baseline.notices:
         yield Diagnosis("baseline", Health.WARNING, notice.removesuffix(" `reox doctor` says more."))
     project.focus = _files_of_kernel(project, session.base)
+    listener(Progress("linting the untouched code"))
     lints = await project.lint(session.base)
     if not lints.succeeded:
         yield Diagnosis("better", Health.WARNING, f"clippy cannot check all of this code: {lints.complaint}")
@@ -110,7 +114,7 @@ async def _gates(session: Session) -> AsyncIterator[Diagnosis]:
         what = "prints its lines" if project.settings.run.expect else "gives the same output each time"
         yield Diagnosis("run", Health.OK, f"the program {what}")
     if baseline.boot is not None:
-        async for diagnosis in _boot(session, baseline.boot.seconds):
+        async for diagnosis in _boot(session, baseline.boot.seconds, listener):
             yield diagnosis
     elif not (passing or is_opaque or session.observer.has_run_check):
         mend = "Add tests, or a [run] check to reox.toml (`reox init` writes one)."
@@ -125,7 +129,7 @@ async def _gates(session: Session) -> AsyncIterator[Diagnosis]:
         yield Diagnosis("reach", Health.OK, "probes show which code the checks run")
 
 
-async def _boot(session: Session, seconds: float) -> AsyncIterator[Diagnosis]:
+async def _boot(session: Session, seconds: float, listener: Listener) -> AsyncIterator[Diagnosis]:
     project = session.project
     yield Diagnosis("boot", Health.OK, f"the machine gets through its steps, in {seconds:.1f} s")
     if project.command is not None and not project.invocations(session.base):
@@ -133,6 +137,7 @@ async def _boot(session: Session, seconds: float) -> AsyncIterator[Diagnosis]:
             "the build command was not seen to run the `rustc` on PATH, so nothing is identical or compared"
         )
         yield Diagnosis("identical", Health.WARNING, message)
+    listener(Progress("booting with probes in the code"))
     if trouble := await session.boot_observer.self_check(session.base, project.focus):
         mend = (
             "Check that the boot command starts what the build made, and that `boot.probe-port` or "

@@ -39,6 +39,10 @@ class BrokenBaselineError(ReoxError):
         self.paths = {error.path for error in build.errors if error.path}
 
 
+class BrokenKernelError(ReoxError):
+    """The untouched kernel built and started, so the tools and the sandbox are not to blame."""
+
+
 @dataclass(frozen=True)
 class ExpectedRun:
     """`behaviour` is None when expected lines are checked instead, or when it differs from run to run."""
@@ -196,7 +200,8 @@ async def _boot_untouched(project: Project, snapshot: Snapshot) -> ExpectedBoot:
         booted.telling_lines,
     )
     is_ping = project.settings.preset is Preset.THESEUS and booted.steps_done == steps - 1
-    raise theseus.with_mend(error, snapshot) if is_ping else error
+    error = theseus.with_mend(error, snapshot) if is_ping else error
+    raise BrokenKernelError(error.message, error.detail) if booted.steps_done or not booted.code else error
 
 
 def _stored(project: Project, snapshot: Snapshot, cache: Path) -> Baseline | None:

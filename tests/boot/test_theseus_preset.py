@@ -71,8 +71,9 @@ def test_doctor_leads_from_a_fresh_checkout_to_a_ping(checkout):
     assert 'Put `preset = "theseus"` in reox.toml' in checks_of(checkout)["preset"]["message"]
     assert checkout.reox("init").code == 0
 
-    lost = checks_of(checkout)["baseline"]
+    lost = checks_of(checkout)["boot"]
     assert f"Add `e1000_pci_dev.pci_enable_intx(true);` after line 4 of {DRIVER}" in lost["message"]
+    assert len(list(checkout.home.rglob("tree"))) == 1, "it was built a second time, without the sandbox"
     checkout.write({"../mend.diff": lost["detail"].encode()})
     checkout.git("apply", "../mend.diff")
 
