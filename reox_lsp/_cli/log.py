@@ -1,19 +1,24 @@
 """`reox log`"""
 
 from collections import Counter
+from dataclasses import asdict
 from pathlib import Path
 
 from reox_lsp._cli import terminal
 from reox_lsp._cli.options import Format
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.verdicts import Verdict
-from reox_lsp._engine.past_runs import PastRun, Record, find_run, past_runs
+from reox_lsp._engine.past_runs import PastRun, Record, find_run, past_runs, spending_of
 
 _MOST_RUNS = 20
+_LABELS = {"notice": "note: ", "model-stopped": "stopped: ", "end": "error: "}
 _STATUS_STYLES = {"passed": "green", "failed": "red", "unknown": "yellow"}
 
 
-def log(name: str | None, number: int | None, form: Format, *, everywhere: bool) -> None:
+def log(name: str | None, number: int | None, form: Format, *, everywhere: bool, request: int | None) -> None:
+    if request is not None:
+        _show_exchange(find_run(name or "last", Path.cwd()), request, form)
+        return
     if name is None:
         _list_runs(past_runs() if everywhere else past_runs(Path.cwd())[:_MOST_RUNS], form)
         return
@@ -23,9 +28,8 @@ def log(name: str | None, number: int | None, form: Format, *, everywhere: bool)
         raise ReoxError(f"run {run.name} has no attempt {number}. `reox log {run.name}` lists them.")
     if form is Format.JSON:
         notices = [notice["text"] for notice in run.of_kind("notice")]
-        terminal.show_json(
-            {**_overview(run), "folder": str(run.folder), "notices": notices, "attempts": attempts}
-        )
+        records = {"notices": notices, "attempts": attempts, "requests": run.of_kind("exchange")}
+        terminal.show_json({**_overview(run), "folder": str(run.folder), **records})
     elif number is not None:
         _show_attempt(attempts[0])
         _show_gates(run, attempts[0])
@@ -39,6 +43,8 @@ def _overview(run: PastRun) -> Record:
         "run": run.name,
         **{key: run.header[key] for key in ("time", "command", "roots")},
         "outcome": run.outcome,
+        "stopped": next((record["cause"] for record in run.of_kind("model-stopped")), None),
+        "spending": asdict(run.spending),
         "written": run.written_at is not None,
         **{str(verdict): verdicts[verdict] for verdict in Verdict},
     }
@@ -59,6 +65,8 @@ def _show_overview(run: PastRun) -> None:
     overview = _overview(run)
     notes = [f"{overview[verdict]} {verdict}" for verdict in Verdict if overview[verdict]]
     notes += [run.outcome] * (run.outcome != "done") + ["written"] * overview["written"]
+    notes += [f"stopped by the {overview['stopped']}"] * bool(overview["stopped"])
+    notes += [terminal.counted(run.spending.requests, "request")] * bool(run.spending.requests)
     roots = ", ".join(map(terminal.near, overview["roots"]))
     terminal.show(
         (run.name, "bold"), f"  {overview['command']} {roots}  ", ", ".join(notes) or "nothing to propose"
@@ -67,9 +75,11 @@ def _show_overview(run: PastRun) -> None:
 
 def _show_run(run: PastRun) -> None:
     _show_overview(run)
-    for record in run.of_kind("notice", "end"):
-        if text := record.get("text") or record.get("message"):
-            terminal.show(("note: " if record["kind"] == "notice" else "error: ", "cyan"), text)
+    # One stop may be on record as a notice or an error too.
+    said = {record.get("text") or record.get("message"): record["kind"] for record in run.of_kind(*_LABELS)}
+    for text in filter(None, said):
+        terminal.show((_LABELS[said[text]], "cyan"), text)
+    _list_exchanges(run)
     standing = run.standing_attempts
     for attempt in (attempt for attempt in standing if attempt["verdict"] == Verdict.VERIFIED):
         _show_headline(attempt)
@@ -111,3 +121,37 @@ def _show_gates(run: PastRun, attempt: Record) -> None:
             f"{gate['seconds']:7.2f} s",
             (f"  {run.folder / gate['log']}" if gate["log"] else "", "dim"),
         )
+
+
+def _list_exchanges(run: PastRun) -> None:
+    if not (exchanges := run.of_kind("exchange")):
+        return
+    terminal.show(f"\n{exchanges[0]['model']} at {exchanges[0]['endpoint']}: {run.spending}")
+    for exchange in exchanges:
+        _show_exchange_headline(exchange)
+    terminal.say(f"`reox log {run.name} --request NUMBER` shows one with its reply.")
+    terminal.show("")
+
+
+def _show_exchange_headline(exchange: Record) -> None:
+    cost = "replayed" if exchange["replay_of"] else f"{spending_of(exchange).tokens:,} tokens"
+    terminal.show(
+        f"{exchange['number']:>4}  {exchange['purpose']:9}{cost:>15}{exchange['seconds']:7.1f} s",
+        (f"  {exchange['problem'] or exchange['outcome']}" * (exchange["outcome"] != "replied"), "yellow"),
+    )
+
+
+def _show_exchange(run: PastRun, number: int, form: Format) -> None:
+    exchange = next((record for record in run.of_kind("exchange") if record["number"] == number), None)
+    if exchange is None:
+        raise ReoxError(f"run {run.name} has no request {number}. `reox log {run.name}` lists them.")
+    if not (texts := run.texts_of(exchange)):
+        raise ReoxError(f"{run.folder / exchange['file']} is missing or damaged, so it cannot be shown.")
+    if form is Format.JSON:
+        terminal.show_json({**exchange, **texts})
+        return
+    _show_exchange_headline(exchange)
+    for turn in [*texts["request"]["turns"], {**texts["reply"], "role": "reply"}]:
+        terminal.show((f"\n[{turn['role']}]", "bold cyan"))
+        calls = [f"{call['name']}({call['arguments']})" for call in turn["calls"]]
+        terminal.show("\n".join(filter(None, [turn["text"], *calls])))

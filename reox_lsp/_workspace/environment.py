@@ -9,7 +9,7 @@ from pathlib import Path
 
 from reox_lsp._workspace import manifests
 from reox_lsp._workspace.homes import cargo_home, rustup_home
-from reox_lsp._workspace.model_key import KEY_VARIABLE
+from reox_lsp._workspace.model_key import KEY_VARIABLE, secrets_near
 
 _BASICS = re.compile(r"PATH|HOME|USER|LOGNAME|SHELL|LANG|LANGUAGE|LC_\w+|TZ|CI|SOURCE_DATE_EPOCH")
 _BUILD = re.compile(
@@ -63,6 +63,8 @@ def build_environment(root: Path, extra_names: Sequence[str]) -> dict[str, str]:
             and not (_SECRET_NAME.search(name) or _SECRET_VALUE.search(value))
         )
     }
+    keys = secrets_near([root])
+    kept = {name: value for name, value in kept.items() if not any(key in value for key in keys)}
     homes = {"CARGO_HOME": str(cargo_home()), "RUSTUP_HOME": str(rustup_home())}
     return {**_rustup_override(root), **kept, **homes, **_FIXED}
 

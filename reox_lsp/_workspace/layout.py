@@ -11,6 +11,7 @@ from reox_lsp._syntax.source import parse
 from reox_lsp._workspace import manifests
 from reox_lsp._workspace.discovery import Kind, Workspace
 from reox_lsp._workspace.homes import cargo_home
+from reox_lsp._workspace.model_key import key_files
 from reox_lsp._workspace.settings import Settings
 
 _CARGO_CONFIGS = (".cargo/config.toml", ".cargo/config")
@@ -66,10 +67,13 @@ def layout_of(workspace: Workspace, settings: Settings, buffers: Mapping[Path, b
         # A lone file may sit in a home or download folder, which must not be copied whole.
         folders = set()
         files += files_of_program(workspace.entry, buffers)
+    repository = _repository(root) if folders else None
+    # Commands can read the repository, so they get a copy of these, which is laid without the key.
+    files += [file for file in key_files(root) if repository and file.is_relative_to(repository)]
     outermost = sorted(folder for folder in folders if folders.isdisjoint(folder.parents))
     loose = sorted({file for file in files if set(outermost).isdisjoint(file.parents)})
     products = tuple(manifests.normal(root / name) for name in settings.build.products)
-    return Layout(root, tuple(outermost), tuple(loose), _repository(root) if folders else None, products)
+    return Layout(root, tuple(outermost), tuple(loose), repository, products)
 
 
 def files_of_program(entry: Path, buffers: Mapping[Path, bytes]) -> list[Path]:

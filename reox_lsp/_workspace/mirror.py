@@ -10,6 +10,7 @@ from pathlib import Path
 from reox_lsp._domain.snapshot import Snapshot, content_hash
 from reox_lsp._workspace.layout import Layout
 from reox_lsp._workspace.manifests import MANIFEST
+from reox_lsp._workspace.model_key import is_env_file, key_files, secrets_near, without_key
 from reox_lsp._workspace.snapshots import signature
 from reox_lsp._workspace.store import read_cache, write_cache
 
@@ -26,6 +27,7 @@ class Mirror:
         self._state_file = folder / "files.json"
         # For each file, its content hash and the signature that the copy had when it was written.
         self._state = read_cache(self._state_file)
+        self._key_files = key_files(layout.root)
         self.target = self.copy_of(layout.root / "target")
 
     def copy_of(self, path: Path) -> Path:
@@ -74,7 +76,7 @@ class Mirror:
         copy.parent.mkdir(parents=True, exist_ok=True)
         if not copy.parent.resolve().is_relative_to(self.tree):
             raise OSError(f"{path} lies behind a symbolic link that leaves the shadow")
-        copy.write_bytes(self._relocated(path, content))
+        copy.write_bytes(self._relocated(path, self._keyless(path, content)))
         if original is not None:
             copy.chmod(stat.S_IMODE(original.st_mode) | stat.S_IRUSR | stat.S_IWUSR)
         # Build tools trust mtimes, so changed bytes are always young. A file that a command overwrote,
@@ -91,6 +93,12 @@ class Mirror:
     def _recorded(self, path: Path) -> list[object]:
         record = self._state.get(str(path))
         return record if isinstance(record, list) and record else [None]
+
+    def _keyless(self, path: Path, content: bytes) -> bytes:
+        """Builds read their variables from env files, but must not find the model's key there."""
+        if path.suffix == ".rs" or not (is_env_file(path) or path in self._key_files):
+            return content
+        return without_key(content, secrets_near([self._layout.root]))
 
     def _relocated(self, path: Path, content: bytes) -> bytes:
         """An absolute path dependency would lead from the copy back to the user's files."""

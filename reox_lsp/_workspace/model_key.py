@@ -17,8 +17,8 @@ ENV_FILE = ".env"
 REDACTED = "[redacted key]"
 _MOST_FILE_BYTES = 1_000_000
 _ENV_FILE_NAME = re.compile(r"\.env(rc|[._-].*)?|.*\.env")
-# Up to the line's end, so that it also takes a key in a comment, or one whose quote is not closed.
-_ASSIGNMENT = re.compile(rf"""(\b{KEY_VARIABLE}'?[ \t]*=)[ \t]*([^\r\n]*)""")
+# It also takes a key in a comment, or one whose quote is not closed.
+_ASSIGNMENT = re.compile(rf"({KEY_VARIABLE}'?[ \t]*=)[^\r\n]*")
 _withdrawn: dict[str, str] = {}
 
 
@@ -61,6 +61,11 @@ def env_files(roots: Iterable[Path]) -> list[Path]:
     return list(dict.fromkeys((at / ENV_FILE).absolute() for at in folders if _is_small_file(at / ENV_FILE)))
 
 
+def key_files(root: Path) -> set[Path]:
+    """The env files in and above a workspace that hold a key, with links resolved."""
+    return {file.resolve() for file in env_files([root, *root.parents]) if read_env_file(file).get(KEY_VARIABLE)}
+
+
 def read_env_file(file: Path) -> dict[str, str]:
     """`${NAME}` is not expanded, or a workspace could pass any variable off as its key."""
     try:
@@ -73,16 +78,16 @@ def is_env_file(path: Path) -> bool:
     return _ENV_FILE_NAME.fullmatch(path.name) is not None
 
 
-def without_key(content: bytes) -> bytes:
-    """An env file with an empty key, and all else as it was."""
+def without_key(content: bytes, secrets: Collection[str]) -> bytes:
+    """An env file with its key and those `secrets` blanked, and all else as it was."""
     orders = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
     encoding = orders.get(content[:2], "latin-1")
     text = content.decode(encoding, errors="replace")
-    if KEY_VARIABLE not in text:
-        return content
-    key = _variables(text.removeprefix(codecs.BOM_UTF8.decode("latin-1"))).get(KEY_VARIABLE, "")
-    text = _ASSIGNMENT.sub(r"\1", text)
-    return (text.replace(key, "") if _is_secret(key) else text).encode(encoding)
+    own = _variables(text.removeprefix(codecs.BOM_UTF8.decode("latin-1"))).get(KEY_VARIABLE, "")
+    blanked = _ASSIGNMENT.sub(r"\1", text)
+    for secret in filter(_is_secret, [own, *secrets]):
+        blanked = blanked.replace(secret, "")
+    return content if blanked == text else blanked.encode(encoding)
 
 
 def _variables(text: str) -> dict[str, str]:
