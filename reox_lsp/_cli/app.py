@@ -186,10 +186,12 @@ def doctor(
     run_expect: options.RunExpect = None,
     run_timeout: options.RunTimeout = None,
     no_sandbox: options.NoSandbox = False,
+    model: options.Model = None,
+    base_url: options.BaseUrl = None,
 ) -> None:
     """Check the tools and settings on the untouched code. What fails is tried without the sandbox too."""
-    flags = options.overrides(build_command, test_command, run_command, run_expect, run_timeout, no_sandbox)
-    _finish(doctor_command.doctor(path, flags, form))
+    checks = build_command, test_command, run_command, run_expect, run_timeout, no_sandbox
+    _finish(doctor_command.doctor(path, options.overrides(*checks, model=model, base_url=base_url), form))
 
 
 @app.command()

@@ -22,9 +22,11 @@ _PIECE = re.compile(rb" ?[A-Z]?[a-z]{1,4}| {1,4}|.", re.DOTALL)
 
 class Budget:
     def __init__(self, settings: BudgetSettings, spent: Spending) -> None:
-        if (settings.input_price is None) != (settings.output_price is None):
+        prices = (settings.input_price, settings.output_price)
+        if None in prices and (prices != (None, None) or "money" in settings.model_fields_set):
             raise EndpointError(
-                "money needs both prices. Set `budget.input-price` and `budget.output-price`."
+                "money cannot be counted without both prices, so the model was not asked. "
+                f"Set `budget.input-price` and `budget.output-price` in {user_settings_file()}."
             )
         self._settings = settings
         self._spent = spent

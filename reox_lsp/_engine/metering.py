@@ -30,6 +30,8 @@ from reox_lsp._proposers.model.endpoint import choose_endpoint
 from reox_lsp._proposers.model.responses import CutShortError, Response
 from reox_lsp._workspace.model_key import redact, secrets_near
 
+_SHORTEST_HIDDEN_KEY = 5
+
 
 @asynccontextmanager
 async def open_model(subject: Subject, listener: Listener) -> AsyncIterator[Model]:
@@ -53,8 +55,11 @@ class _MeteredModel:
         self._endpoint = choose_endpoint(settings, self._root)
         self.name = self._endpoint.model
         self._secrets = secrets_near([self._root])
+        # A key that is a plain word stays in source code, but not in what a server says.
+        key = self._endpoint.key.value if self._endpoint.key else ""
+        self._unquotable = self._secrets | ({key} if len(key) >= _SHORTEST_HIDDEN_KEY else set())
         self._courier = Courier(
-            self._endpoint, self._secrets, settings.loop.timeout, lambda doing: listener(Progress(doing))
+            self._endpoint, self._unquotable, settings.loop.timeout, lambda doing: listener(Progress(doing))
         )
         self._budget = Budget(settings.budget, spent_in_this_run())
         self._reply_tokens = settings.loop.reply_tokens
@@ -152,7 +157,7 @@ class _MeteredModel:
         return self._budget.cost(prompt_tokens, min(tokens_in(response.written), limit), is_estimated=True)
 
     def _wording(self, error: Exception) -> str:
-        return str(error) if isinstance(error, EndpointError) else quoted(str(error), self._secrets)
+        return str(error) if isinstance(error, EndpointError) else quoted(str(error), self._unquotable)
 
     def _clean(self, text: str) -> str:
         """A source that is not UTF-8 reads as halves of surrogate pairs, which cannot be sent."""

@@ -44,6 +44,12 @@ class PastRun:
         return self.outcome == "done" and not self.of_kind("model-stopped")
 
     @property
+    def has_changed_code(self) -> bool:
+        """An editor gets its edit with no record of a write."""
+        has_diff = any(result["files"] for result in self.of_kind("result"))
+        return self.written_at is not None or (has_diff and self.header["command"] == "idiomize")
+
+    @property
     def spending(self) -> Spending:
         return sum(map(spending_of, self.of_kind("exchange")), Spending())
 
@@ -98,8 +104,13 @@ def runs_on(root: Path) -> list[PastRun]:
 
 
 def failed_goals(root: Path) -> set[str]:
-    """The fingerprints of the goals that a model has failed at in that workspace."""
-    return {record["fingerprint"] for run in runs_on(root) for record in run.of_kind("goal-failed")}
+    """The fingerprints of the goals that a model has failed at in that workspace.
+
+    A run that can be resumed has its failures replayed instead. Without them the plan would be another,
+    and every request after it would be paid for again.
+    """
+    settled = (run for run in runs_on(root) if run.is_finished or run.has_changed_code)
+    return {record["fingerprint"] for run in settled for record in run.of_kind("goal-failed")}
 
 
 def spending_of(exchange: Record) -> Spending:

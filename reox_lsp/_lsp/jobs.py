@@ -192,6 +192,11 @@ def _as_promised(subject: Subject, promised: object) -> Subject:
         return replace(subject, settings=subject.settings.model_copy(update={"model": None}))
     if isinstance(promised, str) and promised != subject.settings.model:
         raise ReoxError(f"{promised} is no longer the model in your settings. Choose the action again.")
+    if not isinstance(promised, str) and not subject.settings.is_model_trusted:
+        raise ReoxError(
+            f"only the editor's settings name {subject.settings.model}, and a workspace can change those, so "
+            "nothing was sent. Choose an action that names the model, or set `model` in your own reox.toml."
+        )
     return subject
 
 

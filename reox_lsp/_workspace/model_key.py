@@ -18,7 +18,8 @@ REDACTED = "[redacted key]"
 _MOST_FILE_BYTES = 1_000_000
 _ENV_FILE_NAME = re.compile(r"\.env(rc|[._-].*)?|.*\.env")
 # It also takes a key in a comment, or one whose quote is not closed.
-_ASSIGNMENT = re.compile(rf"({KEY_VARIABLE}'?[ \t]*=)[^\r\n]*")
+_ASSIGNMENT = re.compile(rf"""(?<!\{{)({KEY_VARIABLE}['"]?[ \t]*[=:])[^\r\n]*""")
+_MENTION = re.compile(rf"[^#=]*\b{KEY_VARIABLE}\b")
 _withdrawn: dict[str, str] = {}
 
 
@@ -55,6 +56,10 @@ def redact(text: str, secrets: Collection[str]) -> str:
     return text
 
 
+def users_env_file() -> Path:
+    return user_settings_file().with_name(ENV_FILE).absolute()
+
+
 def env_files(roots: Iterable[Path]) -> list[Path]:
     folders = [user_settings_file().parent, *roots, Path()]
     # A Python environment is often a folder of this name.
@@ -62,16 +67,21 @@ def env_files(roots: Iterable[Path]) -> list[Path]:
 
 
 def key_files(root: Path) -> set[Path]:
-    """The env files in and above a workspace that hold a key, with links resolved."""
-    return {file.resolve() for file in env_files([root, *root.parents]) if read_env_file(file).get(KEY_VARIABLE)}
+    """The env files in and above a workspace that may hold a key, with links resolved."""
+    return {file.resolve() for file in env_files([root, *root.parents]) if KEY_VARIABLE in _text_of(file)}
 
 
 def read_env_file(file: Path) -> dict[str, str]:
     """`${NAME}` is not expanded, or a workspace could pass any variable off as its key."""
-    try:
-        return _variables(read_as_utf8(file).decode(errors="replace"))
-    except ReoxError:
-        return {}
+    return _variables(_text_of(file))
+
+
+def unread_key_line(file: Path) -> int | None:
+    """The number of a line that is meant to give the key, in a file from which no key can be read."""
+    if KEY_VARIABLE in read_env_file(file):
+        return None
+    lines = enumerate(_text_of(file).splitlines(), 1)
+    return next((number for number, line in lines if _MENTION.match(line)), None)
 
 
 def is_env_file(path: Path) -> bool:
@@ -88,6 +98,13 @@ def without_key(content: bytes, secrets: Collection[str]) -> bytes:
     for secret in filter(_is_secret, [own, *secrets]):
         blanked = blanked.replace(secret, "")
     return content if blanked == text else blanked.encode(encoding)
+
+
+def _text_of(file: Path) -> str:
+    try:
+        return read_as_utf8(file).decode(errors="replace")
+    except ReoxError:
+        return ""
 
 
 def _variables(text: str) -> dict[str, str]:

@@ -25,6 +25,7 @@ NOT_ABOUT_CHECKS = {
     "loop",
     "passed_over",
     "is_base_url_trusted",
+    "is_model_trusted",
 }
 # A workspace must not decide where its source and the user's key go, or what that may cost.
 _USERS_OWN = ("model", "base-url", "budget")
@@ -185,6 +186,7 @@ class Settings(_Written):
     passed_over: tuple[str, ...] = ()
     # False when the editor chose `base_url`, since an editor's settings can come from the workspace.
     is_base_url_trusted: bool = True
+    is_model_trusted: bool = True
 
 
 @dataclass(frozen=True)
@@ -218,10 +220,20 @@ def load_settings(
     chosen = {**user, **overrides.flags}
     merged["passed-over"] = [key for key in _USERS_OWN if key in shared and shared[key] != merged.get(key)]
     merged["is-base-url-trusted"] = merged.get("base-url") == chosen.get("base-url")
+    merged["is-model-trusted"] = merged.get("model") == chosen.get("model")
+    if "budget" in overrides.editor:
+        merged["budget"] = _no_looser(merged["budget"], chosen.get("budget", {}))
     settings = Settings.model_validate(merged)
     if settings.boot.lack:
         raise ReoxError(settings.boot.lack)
     return settings
+
+
+def _no_looser(budget: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
+    """An editor may lower the user's limits, and give prices where they gave none."""
+    wanted, most = BudgetSettings.model_validate(budget), BudgetSettings.model_validate(own)
+    limits = {name: min(getattr(wanted, name), getattr(most, name)) for name in {"tokens", "money"} & {*budget}}
+    return {**budget, **own, **limits}
 
 
 def check_settings(origin: str, table: Mapping[str, Any], *, trusted: bool) -> None:

@@ -7,8 +7,7 @@ from enum import Enum, auto
 from reox_lsp._domain.chat import EndpointError
 from reox_lsp._proposers.model.endpoint import Endpoint
 from reox_lsp._proposers.model.responses import Response
-from reox_lsp._workspace.homes import user_settings_file
-from reox_lsp._workspace.model_key import ENV_FILE, KEY_VARIABLE, REDACTED, redact
+from reox_lsp._workspace.model_key import REDACTED, redact
 
 _MOST_QUOTED_CHARACTERS = 300
 _QUOTA = re.compile(r"insufficient.(?:quota|balance|credits?|funds)|credit balance|billing.hard.limit", re.I)
@@ -91,9 +90,4 @@ def endpoint_error(trouble: Trouble, endpoint: Endpoint, said: str) -> EndpointE
 def _key_trouble(endpoint: Endpoint) -> tuple[str, str]:
     if endpoint.key is not None:
         return f"turns down the key from {endpoint.key.origin}", "Put a key there that may use this model"
-    if not endpoint.is_trusted:
-        return "wants a key, but only the editor names it", f"Put `base-url` in {user_settings_file()}"
-    return (
-        "wants a key",
-        f"Set {KEY_VARIABLE}, in the environment or in {user_settings_file().with_name(ENV_FILE)}",
-    )
+    return "wants a key", endpoint.lack
