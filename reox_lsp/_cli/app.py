@@ -198,7 +198,9 @@ def doctor(
 def log(
     run: Annotated[str | None, Argument(metavar="[RUN]", help="A run to show, or `last`.")] = None,
     attempt: Annotated[int | None, Argument(metavar="[ATTEMPT]", help="One attempt to show in full.")] = None,
-    request: Annotated[int | None, Option(metavar="N", help="One request to a model, with its reply.")] = None,
+    request: Annotated[
+        int | None, Option(metavar="N", help="One request to a model, with its reply.")
+    ] = None,
     everywhere: Annotated[bool, Option("--all", help="List the runs of every workspace.")] = False,
     form: options.FormatFlag = Format.TEXT,
 ) -> None:

@@ -1,4 +1,4 @@
-"""The better gate: a rewrite removes what it was proposed for, and brings no new warning or `unsafe`."""
+"""The better gate: a rewrite removes what it was proposed for, or measures better, and brings no warning."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -6,11 +6,13 @@ from pathlib import Path
 
 from reox_lsp._domain.edits import Span
 from reox_lsp._domain.gate import FindingSource, Referee, Report
-from reox_lsp._domain.rewrite import Rewrite
+from reox_lsp._domain.rewrite import Proposer, Rewrite
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._domain.trial import Trial
 from reox_lsp._domain.verdicts import PASSED, failed
 from reox_lsp._gates.build import suspects_of
+from reox_lsp._gates.integrity.comparison import comparisons_of
+from reox_lsp._semantics.measures import Measures, total
 from reox_lsp._syntax.items import items_of
 from reox_lsp._syntax.nodes import code_tokens
 from reox_lsp._syntax.source import parse
@@ -41,9 +43,36 @@ class BetterGate:
             )
         before = await self._complaints(trial.base, trial.paths, old)
         after = await self._complaints(trial.result, trial.paths, new)
-        reasons = {rewrite: _no_gain(trial, rewrite, before, after) for rewrite in trial.rewrites}
+        reasons = {
+            rewrite: await self._no_measurable_gain(trial, rewrite, after.total() - before.total())
+            if rewrite.proposer is Proposer.MODEL
+            else _no_gain(trial, rewrite, before, after)
+            for rewrite in trial.rewrites
+        }
         worse = [rewrite for rewrite, reason in reasons.items() if reason]
         return Report(failed(reasons[worse[-1]]), frozenset(worse)) if worse else Report(PASSED)
+
+    async def _no_measurable_gain(self, trial: Trial, rewrite: Rewrite, more_findings: int) -> str:
+        """A model's rewrite has no one finding to remove. The first measure that differs decides."""
+        old, new = _measures(trial)
+        if new.mutable_statics > old.mutable_statics:
+            return "it adds a `static mut`"
+        growths = {
+            # The integrity gate has counted them more closely, and lets a thin wrapper add some.
+            "": min(
+                0, new.unsafe_operations + new.mutable_statics - old.unsafe_operations - old.mutable_statics
+            ),
+            "it puts more code under `unsafe`": new.unsafe_tokens - old.unsafe_tokens,
+            "it adds raw pointers": new.raw_pointers - old.raw_pointers,
+            "the rules and clippy find more fault with it than before": more_findings,
+        }
+        for reason, growth in growths.items():
+            if growth:
+                return reason * (growth > 0)
+        is_plainer = new.casts + new.nesting < old.casts + old.nesting and new.tokens <= old.tokens
+        if is_plainer or (self._referee is not None and await self._referee.prefers(trial, rewrite)):
+            return ""
+        return "it is no safer, no plainer, and does not read better"
 
     async def _complaints(
         self, side: Snapshot, paths: Sequence[Path], lints: Iterable[Message]
@@ -61,6 +90,14 @@ def _new_warnings(old: Iterable[Message], new: Sequence[Message]) -> list[Messag
     known = {(lint.text, lint.path) for lint in old}
     fresh = [lint for lint in new if (lint.code, lint.path) in extra and not lint.code.startswith("clippy::")]
     return sorted(fresh, key=lambda lint: (lint.text, lint.path) in known)
+
+
+def _measures(trial: Trial) -> tuple[Measures, Measures]:
+    old = new = Measures()
+    for each in comparisons_of(trial, allows_additions=False):
+        old += total(each.old, (entry for path in each.paths for entry in each.old.files.get(path, ())))
+        new += total(each.new, (entry for path in each.paths for entry in each.new.files.get(path, ())))
+    return old, new
 
 
 def _place(side: Snapshot, rule: str, path: Path, span: Span) -> Place:

@@ -23,7 +23,8 @@ _BY_PATH = {
     "reading of standard input": rf"{_STD}io::stdin$",
     "printing": rf"{_STD}io::stdout$|{_C}(?:printf|puts|putchar)$",
     "printing to standard error": rf"{_STD}io::stderr$",
-    "use of the clock": rf"{_STD}(?:time::(?:Instant|SystemTime)::now|thread::sleep\w*)$|chrono::\w+::now$",
+    "use of the clock": rf"{_STD}(?:time::(?:Instant|SystemTime)::now|thread::sleep\w*)$|chrono::\w+::now$"
+    rf"|{_C}(?:time|clock_gettime|gettimeofday|u?sleep|nanosleep)$",
     "a thread": rf"{_STD}thread::(?:spawn|scope|Builder)",
     "a look at the running thread": rf"{_STD}(?:thread::(?:current|panicking)$|backtrace::)",
     "a panic hook": rf"{_STD}panic::(?:set|take)_hook$",

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from reox_lsp._domain.snapshot import Snapshot
+from reox_lsp._semantics.linkage import idle_names
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._semantics.package import Package
 from reox_lsp._semantics.public_api import Promise, public_api
@@ -15,15 +16,17 @@ from reox_lsp._workspace import manifests
 @lru_cache(maxsize=4)
 def exposed(package: Package, snapshot: Snapshot) -> frozenset[Entry]:
     """The public API, the members of trait impls, and the functions that a test calls."""
-    promised = {promise.entry for promise in promises_of(package, library_of(package, snapshot))}
+    library = library_of(package, snapshot)
+    promised = {each.entry for each in promises_of(package, library, idle_names(package, snapshot, library))}
     tested = {callee for entry in package.entries if entry.is_test for _, callee in package.callees(entry)}
     bound = {entry for entry in package.entries if entry.trait and entry.is_member}
     return frozenset(promised | tested | bound)
 
 
 @lru_cache(maxsize=4)
-def promises_of(package: Package, library: Path | None) -> dict[Promise, None]:
-    return dict.fromkeys(public_api(package.files, library))
+def promises_of(package: Package, library: Path | None, idle: frozenset[str]) -> dict[Promise, None]:
+    """`idle` are the symbols that nothing links to."""
+    return dict.fromkeys(public_api(package.files, library, idle))
 
 
 def library_of(package: Package, snapshot: Snapshot, edited: Sequence[Path] = ()) -> Path | None:

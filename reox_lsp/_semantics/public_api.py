@@ -28,7 +28,9 @@ class Promise:
     entry: Entry = field(compare=False)
 
 
-def public_api(files: Mapping[Path, Sequence[Entry]], library: Path | None) -> list[Promise]:
+def public_api(
+    files: Mapping[Path, Sequence[Entry]], library: Path | None, idle: frozenset[str]
+) -> list[Promise]:
     """`files` are those of one package, and `library` is the root of its library."""
     promises: list[Promise] = []
     covered: set[Path] = set()
@@ -38,7 +40,7 @@ def public_api(files: Mapping[Path, Sequence[Entry]], library: Path | None) -> l
         covered = {entry.path for entry in namespaces.home}
     for path, entries in files.items():
         if path not in covered and any(_linkage(entry) for entry in entries):
-            promises += _Surface(Namespaces({path: entries}, path)).promises(is_library=False)
+            promises += _Surface(Namespaces({path: entries}, path)).promises(is_library=False, idle=idle)
     return promises
 
 
@@ -51,9 +53,9 @@ class _Surface:
         self._reached: dict[Entry, None] = {}
         self._pending: list[Entry] = []
 
-    def promises(self, *, is_library: bool) -> Iterator[Promise]:
+    def promises(self, *, is_library: bool, idle: frozenset[str] = frozenset()) -> Iterator[Promise]:
         for entry in self._namespaces.home:
-            if marks := _linkage(entry):
+            if (marks := _linkage(entry)) and not (marks == "no_mangle" and entry.name in idle):
                 yield from self._item(f"the symbol `{entry.name}`", entry, marks)
             elif is_library and entry.kind == "macro" and "macro_export" in entry.words.all[: entry.start]:
                 yield Promise(f"the macro `{entry.name}!`", f"{_marks(entry)} {_matchers(entry)}", entry)

@@ -232,7 +232,9 @@ def load_settings(
 def _no_looser(budget: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
     """An editor may lower the user's limits, and give prices where they gave none."""
     wanted, most = BudgetSettings.model_validate(budget), BudgetSettings.model_validate(own)
-    limits = {name: min(getattr(wanted, name), getattr(most, name)) for name in {"tokens", "money"} & {*budget}}
+    limits = {
+        name: min(getattr(wanted, name), getattr(most, name)) for name in {"tokens", "money"} & {*budget}
+    }
     return {**budget, **own, **limits}
 
 

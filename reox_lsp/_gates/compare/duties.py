@@ -86,7 +86,7 @@ class _Walk:
         versions = list(self._sides.versions(key))
         first = versions[0][1]
         marks = [
-            [] if found.derived else [mark for mark in found.attributes if not _is_plain(mark, found)]
+            [] if found.derived else [mark for mark in self._sides.marks(found) if not _is_plain(mark, found)]
             for _, found in versions
         ]
         if marks[0] != marks[-1] or first.conditions != versions[-1][1].conditions:

@@ -12,9 +12,11 @@ from reox_lsp._gates.compare.parts import Parts
 from reox_lsp._gates.compare.refusals import Why, refusal_to_call
 from reox_lsp._gates.compare.signatures import signature_of
 from reox_lsp._gates.compare.targets import Target
+from reox_lsp._gates.integrity.comparison import comparisons_of
 
 SIDES = (False, True)
 _LINKED = ("no_mangle", "export_name", "unsafe(", "macro_export", "link_section", "used")
+_UNMANGLED = ("no_mangle", "unsafe(no_mangle)")
 
 
 class Sides:
@@ -49,7 +51,19 @@ class Sides:
         return refusal_to_call(versions[0]) or refusal_to_call(versions[1])
 
     def is_exported(self, key: str) -> bool:
-        return any(_is_exported(found, self.outlines[is_new]) for is_new, found in self.versions(key))
+        return any(
+            any(mark.startswith(_LINKED) for mark in self.marks(found))
+            or _is_public(found, self.outlines[is_new])
+            for is_new, found in self.versions(key)
+        )
+
+    def marks(self, declaration: Declaration) -> list[str]:
+        """Its attributes, but for a `no_mangle` that nothing links to."""
+        return [
+            mark
+            for mark in declaration.attributes
+            if mark not in _UNMANGLED or declaration.name not in self._idle_symbols
+        ]
 
     def reach(self, keys: Iterable[str]) -> list[Declaration]:
         """All that these mention by name, and so on, nearest first."""
@@ -82,6 +96,13 @@ class Sides:
         blocks = (found for outline in self.outlines for found in outline.mentioning.get("Debug", ()))
         written = (found for found in blocks if type_text.head(found.field("trait")) == "Debug")
         return sorted({block.name for block in written if block.name})
+
+    @cached_property
+    def _idle_symbols(self) -> set[str]:
+        comparisons = () if self.target.is_library else comparisons_of(self._trial, allows_additions=False)
+        return {
+            name for each in comparisons if self.target.root in each.old.files for name in each.idle_symbols
+        }
 
     @cached_property
     def _implicit(self) -> set[str]:
@@ -119,10 +140,8 @@ def _text(declaration: Declaration | None) -> tuple[bytes, list[str]] | None:
     return None if declaration is None else (declaration.code, declaration.attributes)
 
 
-def _is_exported(declaration: Declaration, outline: Outline) -> bool:
+def _is_public(declaration: Declaration, outline: Outline) -> bool:
     """Errs towards yes."""
-    if any(mark.startswith(_LINKED) for mark in declaration.attributes):
-        return True
     if not outline.is_library:
         return False
     if declaration.trait:

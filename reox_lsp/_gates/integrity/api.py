@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from reox_lsp._gates.integrity.comparison import Comparison
 from reox_lsp._gates.integrity.offence import Offence, Place
-from reox_lsp._semantics.exposure import library_of, promises_of
+from reox_lsp._semantics.exposure import promises_of
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._semantics.public_api import Promise
 
@@ -23,8 +23,10 @@ def changed_api(comparison: Comparison) -> Iterator[Offence]:
     )
     if not differing and not has_moved:
         return
-    library = library_of(comparison.old, comparison.trial.base, comparison.paths)
-    old, new = promises_of(comparison.old, library), promises_of(comparison.new, library)
+    old, new = (
+        promises_of(side, comparison.library, comparison.idle_symbols)
+        for side in (comparison.old, comparison.new)
+    )
     # A promise can be broken from afar: by an import, an alias or a module's visibility.
     added = {*comparison.added, *(new for _, new in comparison.changed)}
     elsewhere = [Place(entry.path, entry.span, entry in added) for entry in differing]

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._domain.trial import Trial
+from reox_lsp._semantics.exposure import library_of
 from reox_lsp._semantics.imports import GLOB, imports_in
+from reox_lsp._semantics.linkage import idle_names
 from reox_lsp._semantics.modules import FilesOfTests
 from reox_lsp._semantics.outline import Entry, outline_of
 from reox_lsp._semantics.package import Package
@@ -56,6 +58,14 @@ class Comparison:
             for old, new in self.successors.items()
             if old.is_test != new.is_test or (old.text != new.text and old.words.all != new.words.all)
         ]
+
+    @cached_property
+    def library(self) -> Path | None:
+        return library_of(self.old, self.trial.base, self.paths)
+
+    @cached_property
+    def idle_symbols(self) -> frozenset[str]:
+        return idle_names(self.old, self.trial.base, self.library)
 
     @cached_property
     def affected(self) -> list[Pair]:

@@ -1,4 +1,7 @@
-"""A rewrite from a rule or a lint stays in the item that it is about, but for imports and callers."""
+"""A rewrite stays with the code that it is about.
+
+One from a rule or a lint stays in its item, but for imports and callers. A model's may spread along uses.
+"""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -47,7 +50,7 @@ def edits_outside_goals(trial: Trial, comparisons: Sequence[Comparison]) -> Iter
             if file.deletes or file.path.suffix != ".rs" or file.path not in trial.base.hashes:
                 yield Offence(f"it changes {name}, which is outside its goal", rewrite=rewrite)
                 continue
-            for edit in file.edits:
+            for edit in () if rewrite.proposer is Proposer.MODEL else file.edits:
                 if file.path == rewrite.path and any(_is_inside(edit, goal) for goal in goals):
                     continue
                 edit = _trimmed(edit, trial.old_text(file.path))
@@ -62,6 +65,34 @@ def edits_outside_goals(trial: Trial, comparisons: Sequence[Comparison]) -> Iter
                 if strays or (not touched and not _may_insert(edit, indexes[file.path], goals)):
                     place = strays[0] if strays else name
                     yield Offence(f"it edits {place}, which is outside its goal", rewrite=rewrite)
+        if rewrite.proposer is Proposer.MODEL:
+            for entry in _unconnected(rewrite, comparisons):
+                yield Offence(f"it edits {entry.label}, which is outside its goal", rewrite=rewrite)
+
+
+def _unconnected(rewrite: Rewrite, comparisons: Sequence[Comparison]) -> list[Entry]:
+    """The edited items that no chain of edited items, each naming the next, ties to the goal."""
+    places = rewrite.about or ((rewrite.path, rewrite.span),)
+    goals = [
+        entry
+        for each in comparisons
+        for path, span in places
+        for entry in _Index(each.old.files.get(path, ())).around(span)
+    ]
+    versions: list[tuple[Entry, ...]] = [pair for each in comparisons for pair in each.changed]
+    versions += [(entry,) for each in comparisons for entry in (*each.removed, *each.added)]
+    waiting = [each for each in versions if each[0].kind not in ("use", "extern", "impl") or each[0].trait]
+    tied = [*((goal,) for goal in goals), *(each for each in waiting if each[0] in goals)]
+    waiting = [each for each in waiting if each[0] not in goals]
+    for one in tied:
+        tied += [other for other in waiting if _names(one, other) or _names(other, one)]
+        waiting = [other for other in waiting if other not in tied]
+    return [each[0] for each in waiting]
+
+
+def _names(user: Sequence[Entry], used: Sequence[Entry]) -> bool:
+    names = {name for entry in used for name in (entry.name, entry.owner) if name}
+    return any(entry.owner in names or not names.isdisjoint(entry.words.vocabulary) for entry in user)
 
 
 def _is_inside(edit: Edit, goal: Entry) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 from reox_lsp._domain.edits import Span
 from reox_lsp._domain.gate import Change
 from reox_lsp._domain.trial import Trial
-from reox_lsp._gates.integrity.comparison import Comparison, comparisons_of
+from reox_lsp._gates.integrity.comparison import Comparison, Group, comparisons_of
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._semantics.pointers import binding_of
 from reox_lsp._semantics.unsafety import DEREFERENCE, Operation, Risk, unsafe_operations
@@ -81,8 +81,17 @@ def _unheard_of(comparison: Comparison, new: Entry) -> list[Operation]:
     old = _predecessor(comparison, new)
     before = unsafe_operations(comparison.old, old) if old else []
     after = unsafe_operations(comparison.new, new)
-    had = Counter(each.name for each in before)
-    has = Counter(each.name for each in after if each.is_certain)
+    # Code may have moved within a group, as into a helper.
+    group = next(
+        (group for group in comparison.groups if new in group.new), Group([], [old] if old else [], [new])
+    )
+    had = Counter(each.name for entry in group.old for each in unsafe_operations(comparison.old, entry))
+    has = Counter(
+        each.name
+        for entry in group.new
+        for each in unsafe_operations(comparison.new, entry)
+        if each.is_certain
+    )
     forms = Counter(_form(old, each) for each in before if old and each.risk in _STRICT)
     found = []
     for operation in after:

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from reox_lsp._gates.integrity.comparison import Comparison, Group
 from reox_lsp._gates.integrity.offence import Offence, in_new
+from reox_lsp._semantics.exposure import exposed
+from reox_lsp._semantics.foreign_calls import asks_nothing_of_callers
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._semantics.package import Package
 from reox_lsp._semantics.pointers import pointer_depth
@@ -104,7 +106,12 @@ def _unsound_signature(comparison: Comparison, old: Entry | None, new: Entry) ->
         yield in_new(reason, new, new.span_of(operation.start, operation.end))
     if old is None or was_safe:
         return
-    if operations or "unsafe" in new.words.all[new.body :]:
+    if operations and old not in exposed(comparison.old, comparison.trial.base):
+        kept = [each for each in operations if not asks_nothing_of_callers(comparison.new, new, each)]
+        if kept:
+            reason = f"it drops `unsafe` from {new.label}, which still has {kept[0].name}"
+            yield in_new(reason, new, new.span_of(kept[0].start, kept[0].end))
+    elif operations or "unsafe" in new.words.all[new.body :]:
         yield in_new(f"it drops `unsafe` from {new.label}, which still has unsafe operations", new)
     elif not unsafe_operations(comparison.old, old) and _guards_invariant(comparison, new):
         yield in_new(f"it drops `unsafe` from {new.label}, which sets state that unsafe code relies on", new)

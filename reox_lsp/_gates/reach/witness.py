@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 from reox_lsp._domain.edits import Span
 from reox_lsp._domain.gate import Change, Testimony
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._domain.trial import Trial
 from reox_lsp._domain.verdicts import PASSED, Evidence, Outcome, failed, unknown
+from reox_lsp._gates.reach.declarations import Places, places_to_reach
 from reox_lsp._gates.reach.observer import Observation, Observer, Probe
 from reox_lsp._gates.reach.sites import UnobservableError, sites_for
 from reox_lsp._syntax.source import parse
@@ -72,21 +72,16 @@ def _needs(
     added = sum(span.of(texts[1]) == b"?" for span in change.new)
     if added > sum(span.of(texts[0]).removeprefix(b"r#") in _EARLY_EXITS for span in change.old):
         raise UnobservableError("has a new `?`, whose early return no probe can see")
-    old, new = (
-        _probes(path, text, spans, is_standard)
-        for text, spans in zip(texts, (change.old, change.new), strict=True)
-    )
-    return old, new
+    old, new = places_to_reach(trial, change)
+    return _probes(trial.base, old, is_standard), _probes(trial.result, new, is_standard)
 
 
-def _probes(
-    path: Path, text: bytes, spans: Sequence[Span], is_standard: Callable[[str], bool]
-) -> dict[Probe, Span]:
-    source = parse(text)
+def _probes(side: Snapshot, places: Places, is_standard: Callable[[str], bool]) -> dict[Probe, Span]:
     found: dict[Probe, Span] = {}
-    for span in spans:
-        for site in sites_for(source, span, is_standard):
-            found.setdefault((path, site), span)
+    for path, spans in places.items():
+        for span in spans:
+            for site in sites_for(parse(side.texts[path]), span, is_standard):
+                found.setdefault((path, site), span)
     return found
 
 

@@ -8,7 +8,15 @@ from urllib.parse import urlsplit
 
 from reox_lsp._domain.chat import EndpointError
 from reox_lsp._workspace.homes import user_settings_file
-from reox_lsp._workspace.model_key import KEY_VARIABLE, Key, env_files, find_keys, read_env_file, unread_key_line, users_env_file
+from reox_lsp._workspace.model_key import (
+    KEY_VARIABLE,
+    Key,
+    env_files,
+    find_keys,
+    read_env_file,
+    unread_key_line,
+    users_env_file,
+)
 from reox_lsp._workspace.settings import SETTINGS_FILE, Settings
 
 OPENAI_URL = "https://api.openai.com/v1"
@@ -57,7 +65,9 @@ def choose_endpoint(settings: Settings, root: Path) -> Endpoint:
     if url is None:
         _refuse_other_intent(settings, root)
         if key is None:
-            raise EndpointError(f"there is no key for OpenAI. {lack}, or name another server with --base-url.")
+            raise EndpointError(
+                f"there is no key for OpenAI. {lack}, or name another server with --base-url."
+            )
     return Endpoint(settings.model, OPENAI_URL if url is None else _checked(url), key, lack=lack)
 
 

@@ -63,10 +63,33 @@ def rewrite(base, about, *replacements, proposer=Proposer.CLIPPY):
 def test_a_rule_or_a_lint_stays_in_its_item(tmp_path, about, replacements, reason, proposer):
     base = snapshot_of(tmp_path, TEXT)
     report = report_on(Trial(base, [rewrite(base, about, *replacements, proposer=proposer)]))
-    if reason is None or proposer is Proposer.PATCH:
+    may_spread = proposer is Proposer.MODEL and reason == "it edits `caller`"
+    if reason is None or proposer is Proposer.PATCH or may_spread:
         assert report.outcome.status == "passed", report.log
     else:
         assert reason in report.outcome.reason
+
+
+@pytest.mark.parametrize(
+    ("replacements", "reason"),
+    [
+        ([("return 1;", "one()"), ("fn caller", "fn one() -> u8 { 1 }\nfn caller")], ""),
+        ([("return 1;", "Config::default().level"), ("level: 0", "level: 1")], ""),
+        ([TIDY, ("goal(&vec![2])", "bystander()"), ("{ 3 }", "{ 1 }")], ""),
+        (
+            [TIDY, ("level: 0", "level: 1")],
+            "it edits `<Config as Default>::default`, which is outside its goal",
+        ),
+        (
+            [TIDY, ("use std::mem;", "#![no_std]\nuse std::mem;")],
+            "it edits lib.rs, which is outside its goal",
+        ),
+    ],
+)
+def test_a_models_rewrite_spreads_only_along_uses(tmp_path, replacements, reason):
+    base = snapshot_of(tmp_path, TEXT)
+    trial = Trial(base, [rewrite(base, "return", *replacements, proposer=Proposer.MODEL)])
+    assert report_on(trial).outcome.reason == reason
 
 
 def test_a_lint_about_an_expansion_may_mend_the_macro(tmp_path):
