@@ -4,13 +4,19 @@ from contextlib import suppress
 from dataclasses import replace
 
 from reox_lsp._domain.chat import ModelStoppedError
+from reox_lsp._domain.rewrite import Proposer
+from reox_lsp._domain.verdicts import required_evidence
 from reox_lsp._engine.course import Course
+from reox_lsp._engine.document import Documenter
 from reox_lsp._engine.events import Event, Exchange, ModelStopped, Notice, Spending
 from reox_lsp._engine.free_rounds import FreeRounds
 from reox_lsp._engine.metering import open_model
 from reox_lsp._engine.model_loop import ModelLoop
 from reox_lsp._engine.result import ModelUse, Wish
 from reox_lsp._engine.session import Subject
+from reox_lsp._gates.inputs.witness import InputsWitness
+from reox_lsp._proposers.model.briefing import Briefing
+from reox_lsp._proposers.model.inputs import ModelAuthor
 from reox_lsp._workspace.sandbox import Mechanism
 
 
@@ -36,14 +42,28 @@ async def consult(subject: Subject, course: Course, free: FreeRounds, wish: Wish
     # A gate that asks the model keeps a stop to itself, so stops are learnt from the events.
     with suppress(ModelStoppedError):
         async with open_model(subject, hear) as model:
-            loop = ModelLoop(course, model, None, use.patches, remarks, retry=wish.retry)
+            briefing = _briefing(course)
+            witness = InputsWitness(course.session.project, ModelAuthor(model, briefing))
+            loop = ModelLoop(course, model, briefing, witness, use.patches, remarks, retry=wish.retry)
             if wish.goal is None:
+                await free.reconsider(witness)
                 await loop.improve(free.run)
             elif not wish.is_only_to_document:
                 await loop.meet(wish.goal)
+            if wish.document or wish.is_only_to_document:
+                await Documenter(course, model, briefing, remarks).run()
     for stop in stops:
         if stop.cause == "budget":
             course.listener(Notice(stop.message, is_passing=True))
         else:
             fault = stop.message
     return replace(use, spending=spent, remarks=tuple(remarks)), fault
+
+
+def _briefing(course: Course) -> Briefing:
+    project = course.session.project
+    entry, settings = project.workspace.entry, project.settings
+    edition = course.survey.dialect(entry, course.latest.texts).edition if entry else None
+    return Briefing(
+        settings.loop, project.versions, edition, required_evidence(Proposer.MODEL, settings.min_evidence)
+    )

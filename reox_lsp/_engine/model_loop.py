@@ -4,9 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from reox_lsp._domain.chat import BadReplyError, Model
 from reox_lsp._domain.gate import Witness
-from reox_lsp._domain.rewrite import Proposer
 from reox_lsp._domain.snapshot import content_hash
-from reox_lsp._domain.verdicts import required_evidence
 from reox_lsp._engine.course import Course
 from reox_lsp._engine.events import GoalFailed, Notice
 from reox_lsp._engine.goals import findings_in
@@ -32,6 +30,7 @@ class ModelLoop:
         self,
         course: Course,
         model: Model,
+        briefing: Briefing,
         witness: Witness | None,
         tally: Tally,
         remarks: list[str],
@@ -44,13 +43,7 @@ class ModelLoop:
         self._course = course
         self._model = model
         self._settings = project.settings
-        entry = project.workspace.entry
-        self._briefing = Briefing(
-            self._settings.loop,
-            project.versions,
-            course.survey.dialect(entry, course.latest.texts).edition if entry else None,
-            required_evidence(Proposer.MODEL, self._settings.min_evidence),
-        )
+        self._briefing = briefing
         self._pursuits = Pursuits(course, model, self._briefing, witness, tally)
         self._failed_earlier = set() if retry else failed_goals(project.workspace.root)
         self._closed: set[str] = set()

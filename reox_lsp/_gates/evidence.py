@@ -107,7 +107,26 @@ class EvidenceGate:
         await self._hear(
             panel.mutants, trial, [part for part in reached if self._needs_mutants(part.rewrite)], weighed
         )
+        if self._extra_witness is not None and configuration == USUAL:
+            await self._hear_last(self._extra_witness, trial, weighed)
         return {change: weighed[part] for change, part in parts.items() if part is not None}
+
+    async def _hear_last(self, witness: Witness, trial: Trial, weighed: dict[Change, Weighed]) -> None:
+        """It costs money, so it is heard only about a rewrite that it could get verified."""
+        setting = self._project.settings.min_evidence
+        needed = {part: required_evidence(part.rewrite.proposer, setting).strength for part in weighed}
+        weak = [part for part, each in weighed.items() if each.evidence.strength < needed[part]]
+        lost = {
+            part.rewrite
+            for part in weak
+            if weighed[part].outcome.status is Status.FAILED
+            or witness.evidence.strength < needed[part]
+            or new_reference_from_pointer(trial, part)
+        }
+        for part in weak:
+            if part.rewrite not in lost:
+                await self._hear(witness, trial, [part], weighed)
+                lost |= {part.rewrite} if weighed[part].witness != witness.name else set()
 
     async def _hear(
         self, witness: Witness, trial: Trial, parts: Sequence[Change], weighed: dict[Change, Weighed]

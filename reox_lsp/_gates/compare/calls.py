@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from reox_lsp._gates.compare import type_text
@@ -66,8 +66,13 @@ def call_of(function: Declaration, types: Mapping[str, str], outline: Outline) -
     )
 
 
-def call_text(call: Call, *, on_receiver: bool, constructs: bool) -> str:
-    """With `on_receiver`, `self` is the value in hand. Otherwise it is made like any argument."""
+def call_text(
+    call: Call, *, on_receiver: bool, constructs: bool, make: Callable[[str, str], str] | None = None
+) -> str:
+    """With `on_receiver`, `self` is the value in hand. Otherwise it is made like any argument.
+
+    `make` stands in for `making`.
+    """
     function, parameters = call.function, list(call.parameters)
     if function.kind is Kind.VALUE:
         value = (
@@ -86,7 +91,7 @@ def call_text(call: Call, *, on_receiver: bool, constructs: bool) -> str:
         variable = f"__reox_{index}"
         is_formatter = _FORMATTER.fullmatch(given) is not None
         style = variable if is_formatter else style
-        value = f"{RUNTIME}format_style()" if is_formatter else making(given, name)
+        value = f"{RUNTIME}format_style()" if is_formatter else (make or making)(given, name)
         made.append(f"{variable} {quoted(name)} {value};")
         passed.append("__reox_out" if is_formatter else variable)
     invocation = _observed(call, f"{call.path}({', '.join(passed)})", style)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 _SEPARATOR = "\x1e"
@@ -17,6 +17,15 @@ _PRESENT = {"printed": "prints", "wrote": "writes", "called": "calls", "did": "d
 class Difference:
     reason: str
     detail: str
+
+
+@dataclass(frozen=True)
+class Seen:
+    """`result` is None unless the call returned. `values` are what it left in its arguments, by name."""
+
+    story: str
+    result: str | None
+    values: dict[str, str]
 
 
 @dataclass
@@ -52,6 +61,16 @@ def difference_between(old_text: str, new_text: str) -> Difference | None:
         script = f"{script[: _LONGEST_SCRIPT // 2]} .. {script[-_LONGEST_SCRIPT // 2 :]}"
     lines = [*(f"{text};" for text in before), last, f"// before: {_story(old)}", f"// now: {_story(new)}"]
     return Difference(f"{script} {_contrast(old, new)}", "\n".join(lines))
+
+
+def outcome_in(transcript: str) -> Seen:
+    """Of its last call."""
+    calls = [call for call in _calls(transcript) if call.text]
+    last = calls[-1]
+    values = dict(value.replace("`", "", 2).split("\t", 1) for value in last.values if "\t" in value)
+    lent = [f"`{name}`\t{value}" for name, value in values.items() if f"let {name} = " in transcript]
+    story = f"{'; '.join(call.text for call in calls)} {_story(replace(last, values=lent))}"
+    return Seen(story, None if last.stop else last.result, values)
 
 
 def _folded(statements: Sequence[str]) -> list[str]:

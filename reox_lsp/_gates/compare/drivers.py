@@ -9,7 +9,7 @@ from reox_lsp._gates.compare.harness import Harness
 from reox_lsp._gates.compare.literals import literals_in
 from reox_lsp._gates.compare.outline import Declaration, Kind
 from reox_lsp._gates.compare.parts import Part, Role
-from reox_lsp._gates.compare.refusals import Why
+from reox_lsp._gates.compare.refusals import Why, refusal_to_call
 from reox_lsp._gates.compare.search import Plan
 from reox_lsp._gates.compare.sides import SIDES, Sides
 
@@ -78,6 +78,10 @@ class Driver:
             statics=[number(key) for key in viewers],
         )
 
+    def add_instance(self, key: str, versions: Sequence[Part]) -> None:
+        """One more way to call the function, which `plan` then knows by `key`."""
+        self._include(key, versions)
+
     def _add(self, key: str) -> list[str]:
         """The instances of a function, which are paired by their order."""
         versions = [self._sides.parts[is_new].targets(found) for is_new, found in self._sides.versions(key)]
@@ -107,11 +111,14 @@ class Driver:
         }
         peers = []
         for index, user in enumerate(found for found in users.values() if found.key != key):
-            if user.kind is Kind.FUNCTION and not self._sides.refusal(user.key) and index < _MOST_PEERS:
+            if user.kind is Kind.FUNCTION and self._may_generate_for(user) and index < _MOST_PEERS:
                 peers += self._add(user.key)[:1]
             elif user.kind is not Kind.IMPORT and user not in self._reach:
                 peers.append(f"unusable {user.key}")
         return _Static(name, viewers[0].key, tuple(peers))
+
+    def _may_generate_for(self, function: Declaration) -> bool:
+        return not (self._sides.refusal(function.key) or refusal_to_call(function))
 
     def _is_private(self, symbol: str) -> bool:
         """A static inside the target shows when that is called again. One that is set once stays so."""

@@ -38,6 +38,7 @@ _COVERAGE = (
 # The harness brings std, which has these already.
 _PANIC_HANDLER = re.compile(rb"^[ \t]*#\[(?:panic_handler|alloc_error_handler)\]", re.MULTILINE)
 _ALLOCATOR = re.compile(rb"^[ \t]*#\[global_allocator\]", re.MULTILINE)
+_LABEL = re.compile(r"\^+-* (expected .*)")
 _PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?(?:#!(?!\s*\[).*\n)?")
 
 
@@ -189,7 +190,7 @@ class Builder:
                     }
                 elif key in contents.parts:
                     text = contents.parts.pop(key).text(0)
-                    contents.complaints[key] = self._complaints[text, snapshot.digest] = error.headline
+                    contents.complaints[key] = self._complaints[text, snapshot.digest] = _told(error)
         return before != (len(contents.parts), len(contents.probes))
 
     async def _compile(
@@ -264,6 +265,12 @@ class Builder:
                 raise UnbuildableError(finished.stderr.partition("\n")[0] or finished.summary)
             shutil.move(sources / "lib__reox.rlib", library)
         return library
+
+
+def _told(error: Message) -> str:
+    """With the words under its place, such as the types that do not match."""
+    label = _LABEL.search(error.rendered)
+    return f"{error.headline}: {label[1]}" if label else error.headline
 
 
 def _checks(are_on: bool) -> list[str]:

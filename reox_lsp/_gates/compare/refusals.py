@@ -37,6 +37,7 @@ class Why(StrEnum):
     PRIVATE_STATE = "private state differs, though no call showed it"
     NONDETERMINISTIC = "the results are not deterministic"
     SLOW = "one side did not finish on a large input"
+    CRASH = "the old code crashes on it, so it breaks a precondition"
     MEMORY = "the new code ran out of memory"
 
 

@@ -66,17 +66,21 @@ class Plan:
     wanted: Collection[Probe] = ()
     peers: Sequence[int] = field(default_factory=list)
     statics: Sequence[int] = field(default_factory=list)
+    is_given: bool = False
+
+
+async def sample(shadow: Shadow, harness: Harness, plan: Plan) -> str | None:
+    """The transcript of one call on the simplest input, if it is the same every time."""
+    report, _ = await _report(shadow, [harness, harness], replace(plan, effort=0, peers=[]))
+    return report.get("sample")
 
 
 async def search(shadow: Shadow, harnesses: Sequence[Harness], plan: Plan) -> Finding:
-    file = harnesses[0].program.with_name("plan")
-    file.write_text(_written(plan, harnesses))
-    finished = await process.run(
-        shadow.command([str(harnesses[0].program)], _SECONDS, {"REOX_PLAN": str(file)})
-    )
-    report = dict(line.split(" ", 1) for line in finished.stdout.split("\n") if " " in line)
+    report, finished = await _report(shadow, harnesses, plan)
     if "finished" not in report or not finished.succeeded:
         return Finding(obstacle=(Why.NO_RUN, finished.summary), doubt=Why.NO_RUN)
+    if plan.is_given and "crashed" in report:
+        return Finding(obstacle=(Why.CRASH, ""))
     if "transcript-old" in report:
         difference = difference_between(report["transcript-old"], report["transcript-new"])
         return Finding(difference, None if difference else (Why.SIGNATURE, ""))
@@ -87,10 +91,23 @@ async def search(shadow: Shadow, harnesses: Sequence[Harness], plan: Plan) -> Fi
     )
     if "opaque" in report:
         return replace(finding, obstacle=(Why.OPAQUE, report["opaque"]))
-    if int(report["agreed"]) < _FEWEST_AGREEMENTS:
+    # One of a model's cases may well be meant to panic.
+    is_meant = plan.is_given and "panicked" in report and int(report["entered"]) > 0
+    if int(report["agreed"]) < _FEWEST_AGREEMENTS and not is_meant:
         obstacle = (Why.NO_INPUT, report["gave-up"]) if "gave-up" in report else (Why.NEVER_RETURNS, "")
         return replace(finding, obstacle=obstacle)
     return replace(finding, fired=_fired(report, harnesses), agreed=int(report["agreed"]))
+
+
+async def _report(
+    shadow: Shadow, harnesses: Sequence[Harness], plan: Plan
+) -> tuple[dict[str, str], process.Finished]:
+    file = harnesses[0].program.with_name("plan")
+    file.write_text(_written(plan, harnesses))
+    finished = await process.run(
+        shadow.command([str(harnesses[0].program)], _SECONDS, {"REOX_PLAN": str(file)})
+    )
+    return dict(line.split(" ", 1) for line in finished.stdout.split("\n") if " " in line), finished
 
 
 def _fired(report: Mapping[str, str], harnesses: Sequence[Harness]) -> frozenset[Probe]:
@@ -121,6 +138,7 @@ def _written(plan: Plan, harnesses: Sequence[Harness]) -> str:
         *(("vague-type", [f"::{name}"]) for name in plan.vague_types),
         ("prints", [int(plan.prints)]),
         ("keeps-state", [int(plan.keeps_state)]),
+        ("is-given", [int(plan.is_given)]),
         ("effort", [plan.effort]),
     ]
     for side, harness in zip(("old", "new"), harnesses, strict=True):

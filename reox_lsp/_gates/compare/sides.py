@@ -22,8 +22,9 @@ _UNMANGLED = ("no_mangle", "unsafe(no_mangle)")
 class Sides:
     """Each pair is old, then new, so `is_new` is an index."""
 
-    def __init__(self, target: Target, trial: Trial, old: Outline) -> None:
+    def __init__(self, target: Target, trial: Trial, old: Outline, *, are_inputs_given: bool = False) -> None:
         self.target = target
+        self._excused = (Why.UNSAFE, Why.RAW_POINTER) if are_inputs_given else ()
         self.snapshots = trial.base, trial.result
         self.outlines = old, Outline(target.root, trial.result.texts, is_library=target.is_library)
         self.parts = Parts(self.outlines[0]), Parts(self.outlines[1])
@@ -48,7 +49,8 @@ class Sides:
         is_respelt = len(old.shape) == len(new.shape) and self.is_exported(key)
         if (is_reordered and not self.is_exported(key)) or (old.shape != new.shape and not is_respelt):
             return Why.SIGNATURE
-        return refusal_to_call(versions[0]) or refusal_to_call(versions[1])
+        refusal = refusal_to_call(versions[0]) or refusal_to_call(versions[1])
+        return None if refusal in self._excused and versions[0].kind is Kind.FUNCTION else refusal
 
     def is_exported(self, key: str) -> bool:
         return any(

@@ -81,6 +81,14 @@ def mutants_of(source: Source, function: Node, spans: Sequence[Span]) -> list[Ed
     return [*groups[0], *groups[1]] or groups[2]
 
 
+def described(source: Source, mutant: Edit) -> str:
+    old, new = (
+        " ".join(text.decode(errors="replace").split())[:60]
+        for text in (mutant.span.of(source.text), mutant.text)
+    )
+    return f"`{old}` left out" if not new or new.startswith("if false") else f"`{new}` in place of `{old}`"
+
+
 def _statement_around(node: Node, function: Node) -> Span:
     steps = (
         step for step in ancestors(node) if step == function or (step.parent and step.parent.type in _UNITS)

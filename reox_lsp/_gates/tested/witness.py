@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from reox_lsp._domain.edits import Edit, apply_edits
+from reox_lsp._domain.edits import apply_edits
 from reox_lsp._domain.gate import Change, Testimony
 from reox_lsp._domain.rewrite import Rewrite
 from reox_lsp._domain.snapshot import Snapshot
@@ -11,10 +11,10 @@ from reox_lsp._domain.trial import Trial
 from reox_lsp._domain.verdicts import PASSED, Evidence, Outcome, unknown
 from reox_lsp._gates.boot.gate import failure_of
 from reox_lsp._gates.run import difference_from
-from reox_lsp._gates.tested.mutants import mutants_of
+from reox_lsp._gates.tested.mutants import described, mutants_of
 from reox_lsp._gates.tests import TestGate
 from reox_lsp._syntax.items import items_of
-from reox_lsp._syntax.source import Source, parse
+from reox_lsp._syntax.source import parse
 from reox_lsp._workspace.baseline import Baseline
 from reox_lsp._workspace.builder import Build
 from reox_lsp._workspace.project import Project
@@ -55,7 +55,7 @@ class MutantWitness:
             )
             if noticed is False:
                 place = f"{trial.base.name(change.path)}:{source.lines.number(mutant.start)}"
-                return unknown(f"the checks still pass with {_described(source, mutant)} ({place})")
+                return unknown(f"the checks still pass with {described(source, mutant)} ({place})")
             caught += noticed is True
             if caught == _MUTANTS:
                 break
@@ -94,11 +94,3 @@ class MutantWitness:
         if self._tests.unreliable:
             return commands
         return [[part for part in command if part != "--no-fail-fast"] for command in commands]
-
-
-def _described(source: Source, mutant: Edit) -> str:
-    old, new = (
-        " ".join(text.decode(errors="replace").split())[:60]
-        for text in (mutant.span.of(source.text), mutant.text)
-    )
-    return f"`{old}` left out" if not new or new.startswith("if false") else f"`{new}` in place of `{old}`"

@@ -3,9 +3,11 @@
 //!
 //! It is compiled without optimisation on first use, so it keeps clear of heavy generics.
 
+pub mod buffers;
 mod call;
 mod choices;
 mod coverage;
+pub mod given;
 mod macros;
 mod make;
 mod mutation;
@@ -39,6 +41,8 @@ pub fn start() -> i32 {
     plan::load();
     if std::env::var_os("REOX_WORKER").is_some() {
         worker::serve()
+    } else if plan::plan().effort == 0 {
+        given::sample()
     } else {
         search::run()
     }

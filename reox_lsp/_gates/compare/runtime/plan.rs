@@ -18,6 +18,9 @@ pub struct Plan {
     pub vague_types: Vec<String>,
     pub prints: bool,
     pub keeps_state: bool,
+    /// Whether a model wrote the inputs.
+    pub is_given: bool,
+    /// With none, there is no search: one call is described.
     pub effort: u64,
 }
 
@@ -48,6 +51,7 @@ pub fn load() {
         words,
         prints: one("prints")[0] == 1,
         keeps_state: one("keeps-state")[0] == 1,
+        is_given: one("is-given")[0] == 1,
         effort: one("effort")[0],
     };
     unsafe { PLAN = Box::into_raw(Box::new(plan)) }

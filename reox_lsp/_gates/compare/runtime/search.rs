@@ -141,6 +141,11 @@ impl Search {
 
     fn weigh(&mut self, runs: &Runs, manner: Manner) {
         let (old, new, relation) = (&runs.old.summary, &runs.new.summary, runs.relation());
+        // Such an input breaks a precondition, so the new code may do anything with it.
+        if plan().is_given && old.ending == Ending::Crashed {
+            self.report("crashed", b"");
+            finish()
+        }
         let is_first_hidden = relation == Relation::HiddenDifference && !self.has_hidden_difference;
         let is_rare = self.tally(runs);
         if (old.is_novel || new.is_novel || is_first_hidden)

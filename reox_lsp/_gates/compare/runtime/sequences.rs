@@ -22,6 +22,7 @@ pub(crate) fn drive() {
         (VARIABLES, ARGUMENT) = (0, "");
     }
     crate::stand_ins::begin();
+    crate::buffers::forget();
     let peers = &plan().peers;
     let (mut calls, length) = (0, if peers.is_empty() { 0 } else { choices::length() });
     while !peers.is_empty() && has_more(calls, length) {

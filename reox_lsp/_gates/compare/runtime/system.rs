@@ -26,6 +26,14 @@ pub fn shared_memory(size: usize) -> *mut u8 {
     memory
 }
 
+/// Private, and not to be touched until it is opened.
+pub fn reserved_memory(size: usize) -> *mut u8 {
+    let anonymous = if IS_APPLE { 0x1000 } else { 0x20 };
+    let memory = unsafe { mmap(std::ptr::null_mut(), size, 0, 2 | anonymous, -1, 0) };
+    assert!(memory as isize != -1, "no room for buffers");
+    memory
+}
+
 pub fn limit_resources() {
     let (core_files, address_space) = (4, if IS_APPLE { 5 } else { 9 });
     unsafe {

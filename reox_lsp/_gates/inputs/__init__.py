@@ -1,0 +1,1 @@
+"""Old against new, on inputs that a model wrote."""
