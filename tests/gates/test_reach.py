@@ -41,6 +41,7 @@ CASES = [
         "x.checked_add(126)?",
         "a new `?`",
     ),
+    ("{ let (y, _) = loop { break (x, 141); }; y }", "141", "0x8d", ""),
     ("{ leave!(x) + 136 }", "136", "0x88", NOT_RUN),
     ("{ let y = { if x == 1 { return 0; } 1 } + 137; y }", "137", "0x89", NOT_RUN),
     ("{ let y = { if x == 2 { return 0; } 1 } + 138; y }", "138", "0x8a", ""),

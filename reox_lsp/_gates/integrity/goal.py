@@ -3,6 +3,7 @@
 One from a rule or a lint stays in its item, but for imports and callers. A model's may spread along uses.
 """
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, takewhile
@@ -16,6 +17,7 @@ from reox_lsp._semantics.outline import TYPES, Entry
 from reox_lsp._semantics.package import Package
 from reox_lsp._semantics.words import words_of
 
+_WORD = re.compile(r"\w+")
 _IMPORT_STARTS = (("use",), ("pub", "use"), ("extern", "crate"))
 
 
@@ -92,7 +94,9 @@ def _unconnected(rewrite: Rewrite, comparisons: Sequence[Comparison]) -> list[En
 
 def _names(user: Sequence[Entry], used: Sequence[Entry]) -> bool:
     names = {name for entry in used for name in (entry.name, entry.owner) if name}
-    return any(entry.owner in names or not names.isdisjoint(entry.words.vocabulary) for entry in user)
+    # A format string can name a constant.
+    words = {word for entry in user for token in entry.words.vocabulary for word in _WORD.findall(token)}
+    return not names.isdisjoint({*words, *(entry.owner for entry in user)})
 
 
 def _is_inside(edit: Edit, goal: Entry) -> bool:

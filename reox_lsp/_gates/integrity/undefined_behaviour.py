@@ -65,7 +65,8 @@ def _reason(entry: Entry, operation: Operation) -> str:
         )
     way = operation.name
     if not way.startswith("`"):
-        way = f"`{''.join(entry.words.all[operation.start : operation.end]).replace('&mut', '&mut ')[:40]}`"
+        start, end = entry.words.offsets[operation.start][0], entry.words.offsets[operation.end - 1][1]
+        way = f"`{' '.join(entry.text[start:end].decode(errors='replace').split())[:40]}`"
     return f"running cannot vouch for a new reference from a raw pointer in {entry.label}: {way}"
 
 

@@ -154,7 +154,10 @@ def _exits_beside(source: Source, unit: Node, span: Span, is_standard: Callable[
     while pending:
         node = pending.pop()
         inside = descendants(node, not_into=_OWN_FLOW) if node.type in _BLOCK_LIKE else [node]
-        if node != whole and not span_of(node).contains(span) and any(map(leaves, inside)):
+        # tree-sitter reads `break (a, b)` as a call of `break`.
+        if node.type == "break_expression" and node.start_byte == whole.start_byte:
+            pending += node.named_children
+        elif node != whole and not span_of(node).contains(span) and any(map(leaves, inside)):
             found.append(node)
         else:
             pending += [child for child in node.named_children if not _is_branch(node, child)]

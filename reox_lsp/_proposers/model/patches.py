@@ -7,11 +7,12 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field
 
-from reox_lsp._domain.edits import Edit, Span, apply_edits
+from reox_lsp._domain.edits import Span, apply_edits
 from reox_lsp._domain.lines import Lines
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._proposers.model.items import called, is_leaf, title_of
 from reox_lsp._proposers.model.matching import nearest, places_of
+from reox_lsp._proposers.model.placing import addition, fitted, in_place_of, moved_to_its_user
 from reox_lsp._proposers.model.prompting import fenced
 from reox_lsp._proposers.model.replies import form_of, read
 from reox_lsp._proposers.model.view import LostMarkerError, View
@@ -66,14 +67,18 @@ def patched(view: View, patch: Patch, home: Path) -> Snapshot:
     """All of the patch or none. `home` is the file of a replacement that names none."""
     texts: dict[Path, bytes] = {}
     problems = []
+    additions: list[tuple[Path, bytes]] = []
     for number, replacement in enumerate(patch.replacements, 1):
         try:
             path = _file_of(view, replacement, home)
             texts[path] = _replaced(path, texts.get(path, view.files[path].text), replacement)
+            additions += [(path, replacement.new.encode().strip())] * (not replacement.old.strip())
         except PatchError as error:
             problems.append(f"Replacement {number}: {error}")
     if problems:
         raise PatchError("\n\n".join(problems[:_MOST_PROBLEMS]))
+    for path, added in additions:
+        texts[path] = moved_to_its_user(view, path, texts[path], added)
     results: dict[Path, bytes | None] = {}
     for path, text in texts.items():
         file = view.files[path]
@@ -118,15 +123,15 @@ def _replaced(path: Path, text: bytes, replacement: Replacement) -> bytes:
     named = called(replacement.item, entries) if replacement.item else []
     if old.strip():
         places = _places(text, old, named, entries, every=replacement.all)
-        return apply_edits(text, [_fitted(text, place, old, new) for place in places])
+        return apply_edits(text, [fitted(text, place, old, new) for place in places])
     if len(named) > 1:
         names = ", ".join(f"`{title_of(entry)}`" for entry in named)
         raise PatchError(f"`{replacement.item}` could be any of {names}. Name one.")
     if named:
-        return apply_edits(text, [_in_place_of(text, named[0], new)])
+        return apply_edits(text, [in_place_of(text, named[0], new)])
     if not new.strip():
         raise PatchError(f"there is no item `{replacement.item}` to delete, and `old` is empty.")
-    return apply_edits(text, [_addition(text, entries, new)])
+    return apply_edits(text, [addition(text, entries, new)])
 
 
 def _places(
@@ -156,53 +161,3 @@ def _whereabouts(text: bytes, places: Sequence[Span], entries: Sequence[Entry]) 
         holders = [entry for entry in entries if is_leaf(entry) and entry.span.contains(place)]
         told.append(f"line {lines.number(place.start)}" + "".join(f" in `{title_of(h)}`" for h in holders))
     return ", ".join(told)
-
-
-def _fitted(text: bytes, place: Span, old: bytes, new: bytes) -> Edit:
-    if place.of(text) == old:
-        return Edit(place.start, place.end, new)
-    return _laid_out(text, place, new)
-
-
-def _laid_out(text: bytes, place: Span, new: bytes) -> Edit:
-    """`new` at the indentation of `place`. Where a line's code is deleted, no blank line is left."""
-    line = Lines(text).whole(place)
-    before, after = text[line.start : place.start], text[place.end : line.end]
-    if not new.strip() and not before.strip() and not after.strip():
-        return Edit(line.start, line.end, b"")
-    first, *rest = new.strip(b"\n").rstrip().split(b"\n")
-    # Indenting the lines of a string would change it.
-    if any(len(re.findall(rb'(?<!\\)"', each)) % 2 for each in (first, *rest)):
-        return Edit(place.start, place.end, new.strip())
-    indents = [_indent(each) for each in rest if each.strip()]
-    margin = min([*indents, *[_indent(first)] * bool(_indent(first))], key=len, default=b"")
-    is_level = bool(_indent(first)) or not rest or rest[-1].lstrip()[:1] in b"})]" or not margin
-    wanted = _indent(before) if is_level else margin
-    lines = [wanted + each.removeprefix(margin) if each.strip() else b"" for each in rest]
-    return Edit(place.start, place.end, b"\n".join([first.lstrip(), *lines]))
-
-
-def _in_place_of(text: bytes, entry: Entry, new: bytes) -> Edit:
-    """The comments above an item stay, unless the new one brings its own."""
-    keeps_comments = bool(new.strip()) and not new.lstrip().startswith(b"//")
-    span = entry.span if keeps_comments else with_comments(text, entry.span)
-    edit = _laid_out(text, span, new)
-    is_between_gaps = not edit.text and text[edit.start - 2 : edit.start] == b"\n\n"
-    return Edit(edit.start - 1, edit.end, b"") if is_between_gaps and text[edit.end :][:1] in b"\n" else edit
-
-
-def _addition(text: bytes, entries: Sequence[Entry], new: bytes) -> Edit:
-    """An import goes with the imports, and anything else after the last item."""
-    top = [entry for entry in entries if entry.parent is None]
-    is_import = new.lstrip().startswith((b"use ", b"pub use "))
-    earlier = [entry for entry in top if not is_import or entry.kind in ("use", "attribute")]
-    if not earlier:
-        start = with_comments(text, top[0].span).start if top else len(text)
-        return Edit(start, start, new.strip() + b"\n\n")
-    end = Lines(text).whole(earlier[-1].span).end
-    lead = b"\n" * (text[end - 1 : end] != b"\n") + b"\n" * (not is_import or earlier[-1].kind != "use")
-    return Edit(end, end, lead + new.strip() + b"\n")
-
-
-def _indent(line: bytes) -> bytes:
-    return line[: len(line) - len(line.lstrip(b" \t"))]

@@ -74,6 +74,7 @@ def test_a_rule_or_a_lint_stays_in_its_item(tmp_path, about, replacements, reaso
     ("replacements", "reason"),
     [
         ([("return 1;", "one()"), ("fn caller", "fn one() -> u8 { 1 }\nfn caller")], ""),
+        ([("return 1;", 'f!("{ONE}")'), ("fn caller", "const ONE: u8 = 1;\nfn caller")], ""),
         ([("return 1;", "Config::default().level"), ("level: 0", "level: 1")], ""),
         ([TIDY, ("goal(&vec![2])", "bystander()"), ("{ 3 }", "{ 1 }")], ""),
         (
