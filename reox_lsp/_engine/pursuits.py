@@ -159,7 +159,13 @@ class Pursuits:
             return True
         chase.unverified += ruling.verdict is Verdict.UNVERIFIED
         views = view_of(latest), view_of(ruling.trial.result)
-        told = [feedback.on_verdict(ruling.gate, ruling.outcome, views)]
+        if ruling.gate is None:
+            weak = (each for each in ruling.weighed.values() if each.evidence is ruling.evidence)
+            told = [
+                feedback.on_lacks([ruling.outcome, *(e.outcome for e in weak if e.outcome.reason)], views)
+            ]
+        else:
+            told = [feedback.on_verdict(ruling.gate, ruling.outcome, views)]
         if not mended.build.succeeded:
             told = [
                 feedback.on_build(mended.build, view_of(mended.draft)),

@@ -39,11 +39,15 @@ def declined(why="It is fine as it is."):
     return patch(goal=why)
 
 
+def set_up(bench, settings="", top=""):
+    """`settings` are the lines of `[loop]` in the user's own file, and `top` those before any table."""
+    file = bench.config / "reox/reox.toml"
+    file.write_text(f"{top}\n[loop]\n{settings}\n[sandbox]\n{'enabled = false' * bench.plain}\n")
+
+
 def ask(bench, script, *flags, settings="", code=0, env=None):
     """Runs `reox fix` against a server with that script. Gives its JSON, and the requests."""
-    file = bench.config / "reox/reox.toml"
-    file.write_text(f"[loop]\n{settings}\n[sandbox]\n{'enabled = false' * bench.plain}\n")
-    flags += ("--no-sandbox",) * bench.plain
+    set_up(bench, settings)
     with ModelServer(script) as server:
         reply = bench.reox(
             "fix", "--format", "json", "--model", "scripted", "--base-url", server.url, *flags, env=env

@@ -69,7 +69,8 @@ def edits_outside_goals(trial: Trial, comparisons: Sequence[Comparison]) -> Iter
                     yield Offence(f"it edits {place}, which is outside its goal", rewrite=rewrite)
         if rewrite.proposer is Proposer.MODEL:
             for entry in _unconnected(rewrite, comparisons):
-                yield Offence(f"it edits {entry.label}, which is outside its goal", rewrite=rewrite)
+                place = f"the attributes of {entry.label}" if entry.kind == "attribute" else entry.label
+                yield Offence(f"it edits {place}, which is outside its goal", rewrite=rewrite)
 
 
 def _unconnected(rewrite: Rewrite, comparisons: Sequence[Comparison]) -> list[Entry]:

@@ -46,9 +46,14 @@ class ReachWitness:
         hopeful = [change for change in old if outcomes[change] is PASSED]
         if not hopeful:
             return Testimony(outcomes, log=before.log)
-        after = await self._observer.observe(
-            trial.result, {probe for change in hopeful for probe in new[change]}
-        )
+        wanted = {probe for change in hopeful for probe in new[change]}
+        after = await self._observer.observe(trial.result, wanted)
+        if after.exits > before.exits and not before.trouble:
+            # Checks with chance in them exit more or less often from run to run.
+            before = max(before, await self._observer.observe(trial.base, ()), key=lambda each: each.exits)
+            after = min(
+                after, await self._observer.observe(trial.result, wanted), key=lambda each: each.exits
+            )
         if after.exits > before.exits and not before.trouble:
             reason = "the checks now end early, in a call of `exit` that they did not make before"
             return Testimony(objection=failed(reason), log=after.log)

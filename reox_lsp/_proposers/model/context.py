@@ -12,18 +12,22 @@ from reox_lsp._semantics.outline import Entry
 # A helper this short is quicker to read than to ask for.
 _SHORT_BODY = 500
 _DECLARATION_ROOM = 900
+# The first rows of a table show its form.
+_TABLE_ROOM = 1500
 _LINES_AROUND_A_USE = 2
 
 
 def listing(view: View, entries: Sequence[Entry], room: int) -> str:
     """`entries` in full. Where they do not fit, the longest lose their middles."""
     share = room
-    sizes = sorted(len(code_of(view, entry)) for entry in entries)
+    most = {entry: _TABLE_ROOM if entry.kind in ("const", "static") else room for entry in entries}
+    sizes = sorted(len(code_of(view, entry, most[entry])) for entry in entries)
     for index, size in enumerate(sizes):
         share = (room - sum(sizes[:index])) // (len(sizes) - index)
         if size > share:
             break
-    return _by_file(view, _fitting(((e, code_of(view, e, max(share, 200))) for e in entries), room * 5 // 4))
+    pieces = ((entry, code_of(view, entry, min(most[entry], max(share, 200)))) for entry in entries)
+    return _by_file(view, _fitting(pieces, room * 5 // 4))
 
 
 def surroundings(view: View, entries: Sequence[Entry], room: int) -> str:

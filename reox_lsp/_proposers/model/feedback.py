@@ -24,7 +24,7 @@ _ABSOLUTE = re.compile(r"""(?<![\w./*)\]-])/(?:[\w.@+~-]+/)+(?=[\w.@+~-])""")
 _OTHER_CRATES = frozenset({"registry", "checkouts", "rustc", "rustlib"})
 _TEST_NAMES = re.compile(r"(?:with [^`]*, )?((?:(?:doc)?test `[^`]+`(?:, )?)+)")
 # What these gates say comes from the sources alone. Any other gate may quote the project's checks.
-_FRANK_GATES = frozenset({"patch", "integrity", "better", "compare", "inputs", None})
+_FRANK_GATES = frozenset({"patch", "integrity", "better", "compare", "inputs"})
 _CHECKS = {"run": "The program behaves differently", "boot": "The system no longer boots and behaves"}
 
 
@@ -46,16 +46,21 @@ def on_build(build: Build, view: View) -> str:
     return "\n\n".join(["It does not compile:", *shown[:_MOST_ERRORS], *more])
 
 
-def on_verdict(gate: str | None, outcome: Outcome, views: Sequence[View]) -> str:
-    """`views` are of the code before and after. With no `gate`, the evidence was too weak."""
+def on_lacks(lacks: Sequence[Outcome], views: Sequence[View]) -> str:
+    """Of each item whose evidence is too weak, so that one repair can mend them all."""
+    reasons = dict.fromkeys(scrubbed(_with_lines_quoted(each.reason, views), views[-1]) for each in lacks)
+    listed = "".join(f"\n- {reason}" for reason in list(reasons)[:_MOST_ERRORS])
+    return f"No check failed, but nothing shows that the behaviour is the same:{listed}"
+
+
+def on_verdict(gate: str, outcome: Outcome, views: Sequence[View]) -> str:
+    """`views` are of the code before and after."""
     if gate not in _FRANK_GATES:
         names = _TEST_NAMES.match(outcome.reason)
         if gate == "test" and names:
             return f"It changes behaviour. These no longer end as they did: {names[1].rstrip(', ')}."
-        return _CHECKS.get(gate or "", "The project's own checks no longer go") + " as before."
+        return _CHECKS.get(gate, "The project's own checks no longer go") + " as before."
     reason = scrubbed(_with_lines_quoted(outcome.reason, views), views[-1])
-    if gate is None:
-        return f"No check failed, but nothing shows that the behaviour is the same: {reason}"
     if gate in ("compare", "inputs"):
         return f"It changes behaviour: {reason}"
     return f"It is not accepted: {reason}"
@@ -118,7 +123,8 @@ def _is_in_tests(error: Message, view: View) -> bool:
 
 def _with_lines_quoted(reason: str, views: Sequence[View]) -> str:
     """A model is shown no line numbers, so it gets the line itself."""
-    view = views[0] if "the old code" in reason else views[-1]
+    is_old = "the old code" in reason or "the changed code (" in reason or "changed code does not" in reason
+    view, age = (views[0], " as it was before") if is_old else (views[-1], "")
 
     def quoted(place: re.Match[str]) -> str:
         path = view.find(place[1])
@@ -126,6 +132,6 @@ def _with_lines_quoted(reason: str, views: Sequence[View]) -> str:
             return ""
         text, lines = view.files[path].real, Lines(view.files[path].real)
         line = text[lines.start(int(place[2])) : lines.start(int(place[2]) + 1)]
-        return f"({place[1]}, at `{line.decode().strip()[:100]}`)"
+        return f"({place[1]}{age}, at `{line.decode().strip()[:100]}`)"
 
     return re.sub(r"\(([^()]+\.rs):(\d+)\)", quoted, reason)

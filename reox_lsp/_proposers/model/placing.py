@@ -13,7 +13,7 @@ from reox_lsp._syntax.comments import with_comments
 
 
 def fitted(text: bytes, place: Span, old: bytes, new: bytes) -> Edit:
-    if place.of(text) == old:
+    if place.of(text) == old and new.strip():
         return Edit(place.start, place.end, new)
     return _laid_out(text, place, new)
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, BeforeValidator
 
 from reox_lsp._domain.chat import Model
 from reox_lsp._proposers.model.briefing import Briefing
-from reox_lsp._proposers.model.context import listing
+from reox_lsp._proposers.model.context import listing, surroundings
 from reox_lsp._proposers.model.conversation import Conversation
 from reox_lsp._proposers.model.goals import Kind, ModelGoal
 from reox_lsp._proposers.model.items import address_of, called, entries_at, is_leaf, title_of
@@ -45,6 +45,7 @@ async def plan(
         facts=briefing.facts(view, entries),
         outline=[_described(view, entry, goal) for goal in offered for entry in entries_at(view, goal.items)],
         code=listing(view, entries, room),
+        surroundings=surroundings(view, entries, room // 4),
         setbacks=setbacks[-_MOST_GOALS:],
         most=_MOST_GOALS,
     )

@@ -83,7 +83,7 @@ def test_a_rule_or_a_lint_stays_in_its_item(tmp_path, about, replacements, reaso
         ),
         (
             [TIDY, ("use std::mem;", "#![no_std]\nuse std::mem;")],
-            "it edits lib.rs, which is outside its goal",
+            "it edits the attributes of lib.rs, which is outside its goal",
         ),
     ],
 )

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from reox_lsp._domain.verdicts import failed, unknown
-from reox_lsp._proposers.model.feedback import on_build, on_verdict, scrubbed
+from reox_lsp._proposers.model.feedback import on_build, on_lacks, on_verdict, scrubbed
 from reox_lsp._workspace.builder import Build
 from tests.proposers.model.viewing import view
 
@@ -32,7 +32,10 @@ def test_of_a_failed_check_a_model_learns_only_the_name(bench, gate, reason, tol
 
 def test_a_line_number_becomes_the_line_unless_that_is_hidden(bench):
     views = [view(bench, LIB)]
-    assert "at `pub fn half" in on_verdict(None, unknown("no check runs it (src/lib.rs:1)"), views)
+    lacks = [unknown(f"no check runs the {age} code (src/lib.rs:1)") for age in ("changed", "new")]
+    old, new = on_lacks(lacks, [*views, view(bench, "pub fn other() {}")]).splitlines()[1:]
+    assert "as it was before, at `pub fn half" in old
+    assert "at `pub fn other" in new
     assert "42" not in on_verdict("better", failed("it adds a warning (src/lib.rs:3)"), views)
 
 

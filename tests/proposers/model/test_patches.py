@@ -72,6 +72,7 @@ def apply(bench, *replacements, lib=LIB, name="src/lib.rs"):
             "a();\n    b();",
         ),
         ({"old": "hi  += 1;", "new": ""}, "    hi += 1;\n", ""),
+        ({"old": "hi += 1;", "new": ""}, "    hi += 1;\n", ""),
         ({"item": "Pair::add", "old": "a + b", "new": "b"}, "        let sum = a + b", "        let sum = b"),
         ({"item": "count", "old": "struct Pair;", "new": "struct Pair();"}, "struct Pair;", "struct Pair();"),
         ({"file": "b/src/lib.rs", "old": "a + b", "new": "b + a", "all": True}, "a + b", "b + a"),
@@ -101,6 +102,14 @@ def test_a_whole_item_is_replaced_at_its_indentation_and_keeps_its_comments(benc
     )
     assert "impl Pair {\n    fn add(a: u32, b: u32) -> u32 {\n        a + b\n    }\n}" in result
     assert "count(), 2);\n/// ```\npub fn count() -> u32 {\n    2\n}\n" in result
+
+
+def test_a_new_item_goes_before_the_first_that_uses_it(bench):
+    result = apply(
+        bench, {"new": "const STEP: u32 = 1;"}, {"item": "Pair::add", "old": "a + b", "new": "STEP"}
+    )
+    assert "struct Pair;\n\nconst STEP: u32 = 1;\n\nimpl Pair {" in result
+    assert result.count("const STEP") == 1
 
 
 def test_an_item_may_be_sent_with_its_comments_as_they_were_shown(bench):
