@@ -84,3 +84,14 @@ async def test_a_pasted_route_is_forgiven_and_a_malformed_url_is_named(bench):
     with ModelServer(["yes"]) as server:
         assert await ask(bench, f" {server.url}/chat/completions/") == Reply("yes")
     assert "is not a URL" in await failure(EndpointError, bench, server.url.removeprefix("http://"))
+
+
+@pytest.mark.needs("cargo")
+def test_the_doctor_tries_the_model_without_sending_source(bench):
+    bench.crate("pub fn private_idea() {}")
+    with ModelServer(["ready"]) as server:
+        checks = bench.reox("doctor", "--model", "m", "--base-url", server.url, "--format", "json").json[
+            "checks"
+        ]
+    assert (checks[-1]["check"], checks[-1]["health"]) == ("model", "ok")
+    assert "private_idea" not in server.requests[0].text

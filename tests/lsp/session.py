@@ -142,7 +142,7 @@ class Session:
 
 
 @asynccontextmanager
-async def editing(bench, options=None, env=None, experimental=None):
+async def editing(bench, options=None, env=None):
     session = Session(bench)
     client = session.client
     environment = {**os.environ, "PYTHONPATH": str(REPOSITORY), **(env or {})}
@@ -152,7 +152,6 @@ async def editing(bench, options=None, env=None, experimental=None):
             apply_edit=True, workspace_edit=types.WorkspaceEditClientCapabilities(document_changes=True)
         ),
         window=types.WindowClientCapabilities(work_done_progress=True),
-        experimental=experimental,
     )
     folders = [types.WorkspaceFolder(bench.root.as_uri(), "sample")]
     await client.initialize_session(

@@ -1,5 +1,9 @@
 """The model's loop from a click."""
 
+import os
+import subprocess
+from pathlib import Path
+
 import pytest
 from lsprotocol import types
 from lsprotocol.types import DiagnosticSeverity
@@ -7,6 +11,7 @@ from lsprotocol.types import DiagnosticSeverity
 from tests.lsp.session import editing
 from tests.model_loop.scripts import BROKEN, DIFFERS, DIGITS, RIGHT, declined, digits_as, last_words, set_up
 from tests.model_server import ModelServer
+from tests.workbench import REPOSITORY, SCRIPTS
 
 pytestmark = pytest.mark.needs("cargo", "cargo-clippy")
 
@@ -32,18 +37,43 @@ async def test_two_wrong_replies_are_two_diagnostics_and_the_right_one_is_the_ed
     assert "returned 0, now returns 1" in last_words(server.requests[2])
 
 
-@pytest.mark.parametrize("can_type", [True, False])
-async def test_the_editor_asks_for_a_goal(bench, can_type):
+async def test_an_editor_with_no_text_prompt_offers_goals_to_choose_from(bench):
     bench.crate(DIGITS)
-    with ModelServer([declined("There is no shorter way.")]) as server:
-        options = {"model": "scripted", "base-url": server.url}
-        async with editing(bench, options, experimental={"reoxAskGoal": can_type}) as editor:
-            editor.client.feature("reox/askGoal")(lambda _: "Make it shorter.")
+    with ModelServer([declined("There is no other way.")]) as server:
+        async with editing(bench, {"model": "scripted", "base-url": server.url}) as editor:
             editor.client.feature(types.WINDOW_SHOW_MESSAGE_REQUEST)(lambda params: params.actions[0])
             editor.open()
             await editor.command("reox.idiomize", {"uri": editor.uri("src/lib.rs")})
             assert "only the editor's settings name scripted" in await editor.message("nothing was sent")
             await editor.click("Idiomize function `leading_digits` with scripted, to a goal", "while count")
-            assert "There is no shorter way." in await editor.ending()
+            assert "There is no other way." in await editor.ending()
     [request] = server.requests
-    assert ("Make it shorter." if can_type else "Remove the unsafe code.") in last_words(request)
+    assert "Remove the unsafe code." in last_words(request)
+
+
+@pytest.mark.needs("nvim")
+def test_in_neovim_a_typed_goal_lands_in_the_buffer(bench):
+    bench.crate(DIGITS)
+    homes = {f"XDG_{name}_HOME": str(bench.folder / "nvim") for name in ("STATE", "CACHE", "DATA")}
+    with ModelServer([digits_as(RIGHT)]) as server:
+        set_up(bench, top=f'model = "scripted"\nbase-url = "{server.url}"')
+        done = subprocess.run(
+            [
+                "nvim",
+                "--headless",
+                "--clean",
+                "-n",
+                "-l",
+                Path(__file__).with_name("goal.lua"),
+                SCRIPTS / "reox-lsp",
+            ],
+            cwd=bench.root,
+            env={**os.environ, **homes, "PYTHONPATH": str(REPOSITORY)},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+    assert "applied 1 verified rewrite" in done.stdout, done.stderr
+    assert RIGHT in done.stdout
+    assert "# Goal\n\nUse an iterator." in last_words(server.requests[0])
