@@ -148,7 +148,8 @@ async def _boot(session: Session, seconds: float, listener: Listener) -> AsyncIt
         yield Diagnosis("reach", Health.OK, "probes on the serial port show which code the boot runs")
     if project.settings.min_evidence is None:
         message = (
-            'a boot seldom gives `tested`, which clippy and patches need. Set `min-evidence = "reached"`.'
+            "all but the built-in rules need `tested`, which costs a boot for each mutant. "
+            'To accept a smoke test, set `min-evidence = "reached"`.'
         )
         yield Diagnosis("evidence", Health.WARNING, message)
 

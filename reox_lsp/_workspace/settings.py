@@ -111,7 +111,7 @@ class BootSettings(_Table):
     steps: tuple[Step, ...] = ()
     fail: Texts = ("panicked at",)
     timeout: Seconds = 30
-    output_kb: Count = 4096
+    output_kb: Count = 256
     probe_port: Annotated[int, Field(ge=0, lt=1 << 16)] = 0x3F8
     probe_address: Annotated[int, Field(ge=0)] | None = None
 

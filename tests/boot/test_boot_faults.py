@@ -43,7 +43,6 @@ FAULTS = {
     "a hang": (
         [
             ("Makefile", "-nodefaults", "-S -nodefaults"),
-            ("Makefile", "\tqemu", "\t@qemu"),
             setting("timeout = 1"),
         ],
         f"the machine hung: it went silent, and had not printed {FIRST_LINE} after 1 s",
@@ -57,8 +56,8 @@ FAULTS = {
         f"the machine reset or switched itself off before it printed {FIRST_LINE}",
     ),
     "a flood": (
-        [at_start('(0..).for_each(|_: u64| serial::write(b"no end "));'), setting("output-kb = 16")],
-        "the machine flooded its console with more than 16 KB",
+        [at_start('(0..).for_each(|_: u64| serial::write(b"no end "));')],
+        "the machine flooded its console with more than 256 KB",
     ),
 }
 

@@ -37,7 +37,9 @@ class Booted:
         """One line, with the last thing that was printed unless that is the failure itself."""
         is_quoted = self.failure.startswith("printed ")
         last = [] if is_quoted else self.transcript.splitlines()[-1:]
-        return f"the machine {self.failure}" + "".join(f"; its last line was {line[:160]!r}" for line in last)
+        return f"the machine {self.failure}" + "".join(
+            f"; its last line was {line.strip()[:160]!r}" for line in last
+        )
 
     @property
     def telling_lines(self) -> str:

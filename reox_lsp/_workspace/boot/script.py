@@ -85,7 +85,7 @@ class Script:
                     self._take(_text(line), _text(line[spent:]), now)
         self._size += len(output)
         if self._size > self._settings.output_kb << 10:
-            self._fail(f"flooded its console with more than {self._settings.output_kb} KB")
+            self._fail(f"flooded its console with more than {self._settings.output_kb} KB (`boot.output-kb`)")
 
     def advance(self, now: float, *, at_end: bool = False) -> None:
         """Looks at lines that have no end yet, and at the clock."""
