@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -99,6 +99,15 @@ def cargo_configs_without_secrets() -> dict[Path, bytes]:
     files = (cargo_home() / name for name in ("config.toml", "config"))
     secret = re.compile(rb"""\b(token|secret-key)(\s*=\s*)("[^"]*"|'[^']*')""")
     return {file: secret.sub(rb'\1\2""', file.read_bytes()) for file in files if file.is_file()}
+
+
+def moves_target(root: Path, files: Iterable[Path]) -> bool:
+    """Whether one of cargo's settings files sends its output elsewhere, perhaps out of the shadow."""
+    folders = {cargo_home(), *(folder / ".cargo" for folder in (root, *root.parents))}
+    folders |= {file.parent for file in files if file.parent.name == ".cargo"}
+    configs = (folder / name for folder in folders for name in ("config", "config.toml"))
+    tables = (manifests.table_at(manifests.read_lenient(config), "build") for config in configs)
+    return any("target-dir" in table or "build-dir" in table for table in tables)
 
 
 def _beside(folder: Path) -> Iterator[Path]:

@@ -133,6 +133,9 @@ class Mirror:
         spared = {root / "target", (repository or root) / ".git"}
         # A lock file that cargo made here saves resolving again, and keeps old and new on the same versions.
         spared |= {root / "Cargo.lock"} - snapshot.hashes.keys() - links.keys()
+        # A build command may build other workspaces within this one.
+        beside = {path.with_name("target") for path in snapshot.hashes if path.name == MANIFEST} - folders
+        spared |= {path for path in beside if (self.copy_of(path) / "CACHEDIR.TAG").is_file()}
         needed = folders | snapshot.hashes.keys() | links.keys()
         intact = set()
         pending = [Path(root.anchor)]

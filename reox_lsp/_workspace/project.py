@@ -17,6 +17,7 @@ from reox_lsp._workspace.builder import Build, Builder, Plan, Selection, first_c
 from reox_lsp._workspace.cargo import Cargo
 from reox_lsp._workspace.configuration import USUAL, Configuration
 from reox_lsp._workspace.discovery import Kind, Workspace
+from reox_lsp._workspace.environment import moves_target
 from reox_lsp._workspace.invocations import Invocation
 from reox_lsp._workspace.libtest import Check, read_results
 from reox_lsp._workspace.presets import theseus
@@ -118,6 +119,9 @@ class Project:
         if self.settings.preset is Preset.THESEUS:
             theseus.require_tools(self.workspace.root, self.shadow.env.get("PATH"))
         require_qemu(self.settings.boot.command or (), self.shadow)
+        # A kernel's build often has tools with other flags, which in one folder spoil each other's output.
+        if self.boots and self.command is not None:
+            self.shadow.has_one_target = moves_target(snapshot.root, snapshot.hashes)
         await self.shadow.lay(snapshot)
         rustc = await self.ask(["rustc", "-vV"])
         if not rustc.succeeded:

@@ -25,6 +25,7 @@ from reox_lsp._workspace.store import write_atomically
 _SHADOWS_PER_WORKSPACE = 2
 _LEASE_POLL_SECONDS = 0.1
 _CAP_LINTS = "cap_lints.sh"
+_TARGET_VARIABLES = ("CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR", "CARGO_BUILD_TARGET_DIR")
 
 
 class Shadow:
@@ -36,6 +37,8 @@ class Shadow:
         self.scratch = folder / "scratch"
         self.root = self.seen_as(layout.root)
         self.lays = 0
+        # Otherwise cargo's output lies beside each workspace that it builds, as a Makefile may expect.
+        self.has_one_target = True
         self._folder = folder
         self._settings = settings
         self.env = environment.build_environment(layout.root, settings.env)
@@ -129,11 +132,13 @@ class Shadow:
     ) -> Command:
         cwd = cwd or self.layout.root
         target = str(self.root / "target")
-        own = {"CARGO_TARGET_DIR": target, "CARGO_BUILD_BUILD_DIR": target, "PWD": str(self.seen_as(cwd))}
+        own = {name: value for name, value in self.env.items() if name not in _TARGET_VARIABLES}
+        own |= dict.fromkeys(_TARGET_VARIABLES[:2], target) if self.has_one_target else {}
+        own["PWD"] = str(self.seen_as(cwd))
         own["TMPDIR"] = "/tmp" if self.sandbox.can_mount else str(self.scratch / "tmp")
         wrapped = self.sandbox.wrap(arguments, self.seen_as(cwd), [*self._mounts(), *mounts], network=network)
         limits = Limits(seconds, self._settings.memory_mb, self._settings.output_mb)
-        return Command(wrapped, self.mirror.copy_of(cwd), {**self.env, **own, **env}, limits)
+        return Command(wrapped, self.mirror.copy_of(cwd), {**own, **env}, limits)
 
     def _mounts(self) -> list[Mount]:
         layout = self.layout
