@@ -10,7 +10,8 @@ from reox_lsp._gates.compare.outline import Declaration, Outline
 from reox_lsp._gates.compare.parts import Part, Role
 from reox_lsp._gates.compare.signatures import signature_of
 from reox_lsp._gates.compare.type_text import RUNTIME
-from reox_lsp._semantics.words import word_set, words_of
+from reox_lsp._semantics.pointers import operand_end
+from reox_lsp._semantics.words import is_name, word_set, words_of
 from reox_lsp._syntax.source import parse
 
 _LONGEST_CODE = 4000
@@ -48,8 +49,8 @@ def fault_of(case: Case, call: Call) -> str:
     for code, (name, given) in zip(case.arguments, parameters, strict=True):
         if code.strip() != GENERATED and (fault := _fault_in(code)):
             return f"the argument `{name}` {fault}"
-        if re.search(r"&\s*mut\b(?!\s*\*)", code.lstrip().removeprefix("&") if given[0] == "&" else code):
-            return f"the argument `{name}` holds a `&mut` to a temporary. Name that in `values`"
+        if borrow := _unwatched_borrow(code, case, start=int(given[0] == "&")):
+            return f"the argument `{name}` holds a `{borrow}` to a temporary. Name that in `values`"
     return ""
 
 
@@ -75,6 +76,24 @@ def part_for(case: Case, call: Call, like: Part) -> Part:
     )
     body = f"{{ {' '.join(lines)} unsafe {{ {invocation} }} }}"
     return replace(like, role=Role.FUNCTION, owner="()", body=body)
+
+
+def _unwatched_borrow(code: str, case: Case, start: int) -> str:
+    """What the call does to a temporary, or to a cell in one, is never looked at."""
+    words, named = words_of(code.encode(errors="replace")), {name.split()[-1] for name, _ in case.values}
+    for at, word in enumerate(words.all):
+        if word == "ref":
+            return word
+        if at < start or word not in ("&", "&&") or words.ends_value(at - 1):
+            continue
+        is_mutable = words[at + 1] == "mut"
+        first = at + 1 + is_mutable
+        operand = words.all[first : operand_end(words, first)]
+        is_reborrow = words[first] == "*" and words[first + 1] in named and words[first + 2] != "."
+        is_constant = not is_mutable and all(each in named for each in operand if is_name(each))
+        if not is_reborrow and not is_constant and words[at - 1] != "|":
+            return "&mut" if is_mutable else "&"
+    return ""
 
 
 def _items(buffer: str) -> str:

@@ -21,6 +21,7 @@ def fault(first="&mut 1", second="None", values=()):
         {},
         {"first": "_"},
         {"second": "Some(&mut *v)", "values": (("mut v", "{ // one\n 1 }"),)},
+        {"second": 'g(&[1, 2], &"a", &*v, &v[1..], 1 & x, |&y| y)', "values": (("v", "1"),)},
         {"values": (("p", 'buffer!["unsafe", "fn"]'),)},
     ],
 )
@@ -40,6 +41,8 @@ def test_plain_values_pass(given):
         ({"first": '&mut include_bytes!("../.env")[0]'}, "`include_bytes`"),
         ({"first": "&mut (line!() as u8)"}, "`line`"),
         ({"second": "Some(&mut 1)"}, "a `&mut` to a temporary"),
+        ({"second": "Some(&mut *Box::new(1))"}, "a `&mut` to a temporary"),
+        ({"second": "(&Cell::new(1),)"}, "a `&` to a temporary"),
         ({"second": "Some(Box::leak(Box::new(1)))"}, "`leak`"),
         ({"values": (("a = 1; let b", "1"),)}, "no plain name"),
         ({"values": (("p", "buffer!([1]); exit(0)"),)}, "not one Rust expression"),

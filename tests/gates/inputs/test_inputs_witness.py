@@ -84,17 +84,25 @@ async def test_a_difference_rejects_and_weak_inputs_show_nothing(bench):
         pub unsafe fn vacuous(item: *mut i32) { *item «vacuous: = *item * 3 ⇒ *= 3»; }
         pub unsafe fn blind(item: *const i32) -> i32 { «blind: *item * 1 + 7 ⇒ 7 + *item» }
         pub unsafe fn loud(item: *const i32) { std::fs::remove_file(«loud: (*item).to_string() ⇒ format!("{}", *item)»).ok(); }
+        pub unsafe fn tally(item: *const i32, calls: Calls) -> i32 { «tally: calls.set(1); *item * 3 ⇒ 3 * *item» }
+        pub type Calls = std::rc::Rc<std::cell::Cell<u8>>;
         unsafe fn reshaped(item: «reshaped: *const i32 ⇒ &i32») -> i32 { *item }
     """
     zero = [[case("p", p="buffer!([0])")]]
     many = [[case("p", "*n", **NUMBERS)]]
-    author = Author(last=[*many], overrun=[*many], vacuous=zero * 4, blind=[*zero])
+    given_away = case("p", "Calls::default()", p="buffer!([2])")
+    kept = case("p", "calls.clone()", p="buffer!([2])", calls="Calls::default()")
+    author = Author(
+        last=[*many], overrun=[*many], vacuous=zero * 4, blind=[*zero], tally=[[given_away], [kept]]
+    )
     said = await witnessed(bench, lib, author)
     assert said["last"] == "let n = &mut 3; let p = buffer!([0, 0, 1]); last(p, 3) returned 1, now returns 0"
     assert "now crashes with signal" in said["overrun"]
     assert said["vacuous"] == "with a model's inputs, the inputs notice nothing with `vacuous` stubbed out"
     assert "notice nothing with `-` in place of `+`" in said["blind"]
     assert len(author.told["vacuous"]) == 3
+    assert "no clone of one in `values`" in author.told["tally"][1].tried[0][1]
+    assert "`calls`" in said["tally"]
     assert not {"loud", "reshaped"} & {*said, *author.told}
 
 

@@ -8,6 +8,18 @@ use crate::transcript::{current, entry, put, say, MUST_SEE, SAID};
 
 const SAMPLE_SALTS: u64 = 12;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Showing {
+    Other,
+    /// A value that is looked at again after the call.
+    Lent,
+    GivenAway,
+}
+
+static mut SHOWING: Showing = Showing::Other;
+/// Where the shared values are that the lent ones hold.
+static mut IN_SIGHT: Vec<usize> = Vec::new();
+
 /// What a model's code can use, so that one case stands for many inputs.
 pub mod prelude {
     use crate::choices;
@@ -61,7 +73,7 @@ macro_rules! given {
 pub fn same_type<T: ?Sized>(_: &T, _: *const T) {}
 
 pub fn lent(name: &'static str, before: &str, after: &str, show: Box<dyn Fn() + '_>) {
-    let text = seen(&show);
+    let text = seen(&show, Showing::Lent);
     entry(b'c');
     ["let ", name, " = ", before, &text, after].into_iter().for_each(put);
     unsafe { ARGUMENT = name };
@@ -73,18 +85,39 @@ pub fn borrowed(show: Box<dyn Fn() + '_>) {
 }
 
 pub fn describe(before: &str, show: &dyn Fn()) {
-    let text = seen(show);
+    let text = seen(show, if before.is_empty() { Showing::GivenAway } else { Showing::Lent });
     entry(b't');
     put(&text);
     say(if text.starts_with('"') { "" } else { before });
     say(&text)
 }
 
-fn seen(show: &dyn Fn()) -> String {
+pub(crate) fn forget() {
+    unsafe {
+        SHOWING = Showing::Other;
+        IN_SIGHT.clear()
+    }
+}
+
+pub(crate) fn is_giving_away() -> bool {
+    unsafe { SHOWING == Showing::GivenAway }
+}
+
+/// Whether the call gets every owner of this shared value, so that a change to it would go unseen.
+pub(crate) fn loses_sight_of(address: usize) -> bool {
+    unsafe {
+        if SHOWING == Showing::Lent {
+            IN_SIGHT.push(address)
+        }
+        is_giving_away() && !IN_SIGHT.contains(&address)
+    }
+}
+
+fn seen(show: &dyn Fn(), showing: Showing) -> String {
     let start = current().len;
-    unsafe { MUST_SEE = true };
+    unsafe { (MUST_SEE, SHOWING) = (true, showing) };
     show();
-    unsafe { MUST_SEE = false };
+    unsafe { (MUST_SEE, SHOWING) = (false, Showing::Other) };
     let text = String::from_utf8_lossy(&current().filled()[start..]).into_owned();
     current().len = start;
     text

@@ -23,6 +23,7 @@ pub(crate) fn drive() {
     }
     crate::stand_ins::begin();
     crate::buffers::forget();
+    crate::given::forget();
     let peers = &plan().peers;
     let (mut calls, length) = (0, if peers.is_empty() { 0 } else { choices::length() });
     while !peers.is_empty() && has_more(calls, length) {

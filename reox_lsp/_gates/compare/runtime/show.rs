@@ -35,6 +35,7 @@ pub fn show_debug(value: &dyn Debug, type_name: &str) {
 fn is_vague(type_name: &str) -> bool {
     let mut is_vague =
         type_name.contains("dyn ") || type_name.contains("::Weak<") || type_name.contains("MaybeUninit<");
+    is_vague |= crate::given::is_giving_away() && (type_name.contains("::Rc<") || type_name.contains("::Arc<"));
     for name in &crate::plan::plan().vague_types[..] {
         is_vague |= type_name.contains(name.as_str());
     }
@@ -160,10 +161,8 @@ through! {
     [T: Show + ?Sized] &T, T::HAS_CELLS, |value| (**value).show();
     [T: Show + ?Sized] &mut T, T::HAS_CELLS, |value| (**value).show();
     [T: Show + ?Sized] Box<T>, T::HAS_CELLS, |value| (**value).show();
-    [T: Show + ?Sized] Rc<T>, T::HAS_CELLS,
-        |value| shared(&|| (**value).show(), T::HAS_CELLS, Rc::strong_count(value));
-    [T: Show + ?Sized] Arc<T>, T::HAS_CELLS,
-        |value| shared(&|| (**value).show(), T::HAS_CELLS, Arc::strong_count(value));
+    [T: Show + ?Sized] Rc<T>, T::HAS_CELLS, |value| shared(&**value, Rc::strong_count(value));
+    [T: Show + ?Sized] Arc<T>, T::HAS_CELLS, |value| shared(&**value, Arc::strong_count(value));
     [T: Show + ToOwned + ?Sized] Cow<'_, T>, T::HAS_CELLS, |value| (**value).show();
     [T: Show + Copy] Cell<T>, true, |value| value.get().show();
     [T: Show + ?Sized] RefCell<T>, true, |value| match value.try_borrow() {
@@ -247,9 +246,17 @@ fn wrapped<T: Show>(opening: &str, inner: &T) {
     put(")")
 }
 
+fn shared<T: Show + ?Sized>(value: &T, owners: usize) {
+    show_shared(&|| value.show(), value as *const T as *const u8 as usize, T::HAS_CELLS, owners)
+}
+
 /// A copy is not as good as another owner when the value can change. Shared values can form a cycle.
-fn shared(show: &dyn Fn(), can_change: bool, owners: usize) {
+#[inline(never)]
+fn show_shared(show: &dyn Fn(), address: usize, can_change: bool, owners: usize) {
     static mut DEPTH: usize = 0;
+    if can_change && crate::given::loses_sight_of(address) {
+        return opaque("an `Rc` or `Arc` that is no clone of one in `values`");
+    }
     unsafe {
         if DEPTH == DEEPEST_SHARING {
             return opaque("a cycle of shared values");
