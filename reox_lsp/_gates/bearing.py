@@ -4,17 +4,22 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from tree_sitter import Node
+
 from reox_lsp._domain.gate import Change
 from reox_lsp._domain.trial import Trial
 from reox_lsp._semantics.modules import FilesOfTests
 from reox_lsp._syntax.items import Item, items_of
-from reox_lsp._syntax.nodes import attributes, name_of
-from reox_lsp._syntax.source import parse
+from reox_lsp._syntax.nodes import attributes, descendants, name_of
+from reox_lsp._syntax.source import Source, parse
 from reox_lsp._syntax.testing import spans_of_tests
+from reox_lsp._workspace import manifests
 
 _NAME = re.compile(rb"[A-Za-z_\x80-\xff][\w\x80-\xff]*")
 _PROSE = re.compile(r".*\.(?:md|rst|adoc)|(?:LICEN[SC]E|COPYING|AUTHORS|CHANGELOG).*|\.gitignore|reox\.toml")
 _PLAIN_ATTRIBUTE = re.compile(r"(?:derive|inline|must_use|cold|doc|repr|non_exhaustive|deprecated|cfg)\b")
+_LINKED = re.compile(r"\b(?:no_mangle|export_name|link_section|used|global_allocator|[cd]tor)\b")
+_OWN_TYPES = ("struct_item", "enum_item", "union_item")
 _NAMED_ITEMS = frozenset(
     {
         "function_item",
@@ -54,7 +59,7 @@ def beyond_evidence(trial: Trial, change: Change) -> str:
     name = trial.base.name(change.path)
     if change.path.suffix != ".rs":
         return f"it changes {name}, and no gate can show that to be harmless"
-    return f"it changes the build script {name}" if _is_build_script(trial, change.path) else ""
+    return f"it changes the build script {name}" if manifests.is_build_script(change.path) else ""
 
 
 def _is_aside(trial: Trial, change: Change, tests: FilesOfTests) -> bool:
@@ -65,7 +70,7 @@ def _is_aside(trial: Trial, change: Change, tests: FilesOfTests) -> bool:
         return (
             bool(is_prose) and path not in tests and not any(path.name.encode() in text for text in sources)
         )
-    if _is_build_script(trial, path):
+    if manifests.is_build_script(path):
         return False
     # A file's coming or going shows in its items.
     if path in tests or not (change.old or change.new):
@@ -79,7 +84,7 @@ def _is_aside(trial: Trial, change: Change, tests: FilesOfTests) -> bool:
 
 
 def _added_item(trial: Trial, change: Change) -> Item | None:
-    if change.path.suffix != ".rs" or change.old or _is_build_script(trial, change.path):
+    if change.path.suffix != ".rs" or change.old or manifests.is_build_script(change.path):
         return None
     old, new = (items_of(parse(text)) for text in (trial.old_text(change.path), trial.new_text(change.path)))
     return None if change.item in old.by_key else new.by_key.get(change.item)
@@ -93,19 +98,28 @@ def _added_owner(trial: Trial, change: Change) -> str | None:
     source = parse(trial.new_text(change.path))
     if not all(_PLAIN_ATTRIBUTE.match(mark) for mark in attributes(source, item.node)):
         return None
+    if not item.is_container and any(_acts_from_inside(source, node) for node in descendants(item.node)):
+        return None
     block = item if item.node.type == "impl_item" else item.parent
-    if block is not None and block.node.type == "impl_item":
-        owner, trait = (block.node.child_by_field_name(field) for field in ("type", "trait"))
-        named = _NAME.match(source.of(owner).encode()) if owner else None
-        parameters = block.node.child_by_field_name("type_parameters")
-        is_blanket = named is None or (
-            parameters is not None and named[0] in _NAME.findall(source.of(parameters).encode())
-        )
-        # A trait's impl runs unnamed, wherever its type is.
-        if trait is not None:
-            return None if is_blanket or named is None else named[0].decode()
+    # A trait's impl runs unnamed, wherever its type is.
+    if block is not None and block.node.type == "impl_item" and block.node.child_by_field_name("trait"):
+        return _implementing_type(source, block)
     return name_of(source, item.node) if item.node.type in _NAMED_ITEMS else None
 
 
-def _is_build_script(trial: Trial, path: Path) -> bool:
-    return path.name == "build.rs" and path.with_name("Cargo.toml") in trial.base.hashes
+def _acts_from_inside(source: Source, node: Node) -> bool:
+    """An impl or a symbol takes effect though the item around it is never used."""
+    is_symbol = node.type == "attribute_item" and _LINKED.search(source.of(node)) is not None
+    return is_symbol or node.type == "impl_item"
+
+
+def _implementing_type(source: Source, block: Item) -> str | None:
+    """Only one that is declared beside the impl: a path, an alias or a parameter may stand for any type."""
+    owner, parameters = (block.node.child_by_field_name(field) for field in ("type", "type_parameters"))
+    name = source.of(owner).partition("<")[0].strip() if owner else ""
+    is_declared = any(
+        each.parent is block.parent and each.node.type in _OWN_TYPES and name_of(source, each.node) == name
+        for each in items_of(source).all
+    )
+    is_blanket = parameters is not None and name.encode() in _NAME.findall(source.of(parameters).encode())
+    return name if is_declared and not is_blanket else None

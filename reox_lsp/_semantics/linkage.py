@@ -12,6 +12,7 @@ from reox_lsp._semantics.namespaces import Namespaces
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._semantics.package import Package
 from reox_lsp._semantics.words import words_of
+from reox_lsp._workspace import manifests
 
 _MARKS = (("no_mangle",), ("unsafe", "(", "no_mangle", ")"))
 _OTHER_LINKAGE = frozenset({"export_name", "link_section", "used"})
@@ -62,8 +63,9 @@ def _linked_names(snapshot: Snapshot) -> Iterator[str]:
             elif '"' in word and (has_assembly or words[index - 2] == "link_name"):
                 yield from _NAME.findall(word)
     # Without a build script, the C that a program was translated from is only lying there.
-    if any(path.name == "build.rs" for path in snapshot.hashes):
-        for path in (path for path in snapshot.hashes if path.suffix.lower() in _NATIVE):
+    native = [path for path in snapshot.hashes if path.suffix.lower() in _NATIVE]
+    if native and any(map(manifests.is_build_script, snapshot.sources())):
+        for path in native:
             yield from _NAME.findall(_content(snapshot, path).decode("latin-1"))
 
 

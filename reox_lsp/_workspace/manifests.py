@@ -45,6 +45,14 @@ def nearest_manifest_folder(path: Path) -> Path | None:
     return next((folder for folder in (path, *path.parents) if (folder / MANIFEST).is_file()), None)
 
 
+def is_build_script(path: Path) -> bool:
+    if path.name == "build.rs" and path.with_name(MANIFEST).is_file():
+        return True
+    folder = nearest_manifest_folder(path.parent)
+    named = table_at(read_manifest(folder), "package").get("build") if folder else None
+    return folder is not None and isinstance(named, str) and normal(folder / named) == path
+
+
 def workspace_root(package: Path) -> Path:
     manifest = read_manifest(package)
     if "workspace" in manifest:

@@ -18,6 +18,7 @@ from reox_lsp._proposers.model.replies import form_of, read
 from reox_lsp._proposers.model.view import LostMarkerError, View
 from reox_lsp._semantics.outline import Entry, outline_of
 from reox_lsp._syntax.comments import with_comments
+from reox_lsp._workspace import manifests
 
 _MOST_PROBLEMS = 6
 _FENCED = re.compile(r"\A\s*(`{3,})[\w,]*[ \t]*\n(.*?)\n?[ \t]*\1\s*\Z", re.DOTALL)
@@ -96,7 +97,7 @@ def patched(view: View, patch: Patch, home: Path) -> Snapshot:
 
 def may_patch(path: Path) -> bool:
     """A build script runs while the code is built, so no gate can vouch for a change to it."""
-    return path.name != "build.rs" or not path.with_name("Cargo.toml").exists()
+    return not manifests.is_build_script(path)
 
 
 def _as_patch(value: Any) -> Any:
