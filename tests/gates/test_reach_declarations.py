@@ -18,6 +18,15 @@ fn shown() -> String { format!("{LIMIT:>3}") }
 fn counted() -> u8 { unsafe { COUNT } }
 fn made() -> Point { loop {} }
 fn field() -> u32 { made().across.into() }
+enum Side { Left, Right }
+impl Side { fn code(self) -> u8 { self as u8 } }
+enum Code { Fine = 0 }
+#[derive(Serialize)] struct Sent { first: u8 }
+const _: () = assert!(true);
+#[macro_use] extern crate loud;
+extern crate hook;
+use one::Extra;
+fn bounded<T: Extra>() { loud::go() }
 macro_rules! looked_up { () => { TABLE[0] } }
 #[test] fn not_counted() { LIMIT; }
 """
@@ -38,8 +47,9 @@ def places(tmp_path, item, *replacements):
         ("LIMIT", ("const LIMIT: u8", "const LIMIT: Small"), ['"{LIMIT:>3}"', "LIMIT"], None),
         ("COUNT", ("static mut COUNT: u8 = 0;\n", ""), ["COUNT"], None),
         ("(use)", ("std::cmp::max", "other::max"), ["max"], None),
-        ("Small", ("Small = u8", "Small = u16"), ["Point"], None),
-        ("Point", ("across: Small", "across: u16"), ["Point", "across"], None),
+        ("Small", ("Small = u8", "Small = u16"), ["Point", "across"], None),
+        ("Point", ("across: Small", "across: u16"), ["Point", "across", "made", "made"], None),
+        ("Side", ("Left, Right", "Right, Left"), ["self"], None),
     ],
 )
 def test_each_use_has_to_run(tmp_path, item, replacement, old, new):
@@ -53,6 +63,13 @@ def test_each_use_has_to_run(tmp_path, item, replacement, old, new):
         ("TABLE", ("static TABLE: [u8; 2] = [1, 2];\n", ""), "a table"),
         ("TABLE", ("static TABLE", "const TABLE"), "is named in `looked_up`"),
         ("Point", ("struct Point", "#[repr(packed)]\nstruct Point"), "an attribute"),
+        ("Code", ("Fine = 0", "Fine = 1"), "the value of a constant"),
+        ("Sent", ("first: u8", "second: u8"), "a macro reads"),
+        ("_", ("const _: () = assert!(true);\n", ""), "code of its own"),
+        ("STEP", ("", "const STEP: fn(u8) -> u8 = |x| x;\nfn stepped() { STEP(1); }"), "code of its own"),
+        ("loud", ("#[macro_use] extern crate loud;\n", ""), "can act without being named"),
+        ("hook", ("extern crate hook;\n", ""), "can act without being named"),
+        ("(use)#2", ("one::Extra", "two::Extra"), "can act without being named"),
         ("(use)", ("std::cmp::max", "std::cmp::*"), "can act without being named"),
         ("(use)", ("std::cmp::max", "std::{cmp::max, ops::Not}"), "can act without being named"),
     ],

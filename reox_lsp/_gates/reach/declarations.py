@@ -10,8 +10,8 @@ from reox_lsp._domain.gate import Change
 from reox_lsp._domain.trial import Trial
 from reox_lsp._gates.integrity.comparison import Comparison, comparisons_of
 from reox_lsp._gates.reach.sites import UnobservableError
-from reox_lsp._semantics.imports import GLOB, imports_in
-from reox_lsp._semantics.outline import Entry
+from reox_lsp._semantics.imports import GLOB, Import, imports_in
+from reox_lsp._semantics.outline import Entry, fields_of, fields_open
 from reox_lsp._semantics.package import Package
 from reox_lsp._semantics.words import is_name
 
@@ -20,6 +20,8 @@ _TYPES = ("struct", "enum", "union", "type")
 _VALUES = ("const", "static")
 _INERT = frozenset({"inline", "cold", "must_use", "doc"})
 _PLAIN_DERIVES = frozenset({"derive", "(", ")", ",", "Debug", "Clone", "Copy", "Default", "PartialEq", "Eq"})
+
+_ORDERING_DERIVES = frozenset({"PartialOrd", "Ord", "Hash"})
 
 
 def places_to_reach(trial: Trial, change: Change) -> tuple[Places, Places]:
@@ -48,6 +50,9 @@ def places_to_reach(trial: Trial, change: Change) -> tuple[Places, Places]:
         names = _declared(old, new)
     else:
         return own
+    if old and new and entry.kind in _TYPES and _definition(old) != _definition(new):
+        names = {name for package in packages for name in _carriers(package, entry.name)} | names
+        return _with_methods(packages[0], names), _with_methods(packages[1], names)
     return _uses(packages[0], names), _uses(packages[1], names)
 
 
@@ -78,19 +83,42 @@ def _is_only_a_frame(comparison: Comparison, block: Entry) -> bool:
 def _imported(comparison: Comparison, path: Path) -> set[str]:
     old, new = (
         {
-            (each, entry.parent and entry.parent.key, entry.is_pub, tuple(entry.attributes))
+            (
+                each,
+                entry.parent and entry.parent.key,
+                entry.is_pub,
+                tuple(entry.attributes),
+                "extern" in entry.header,
+            )
             for entry in package.files.get(path, ())
             if entry.kind == "use"
             for each in imports_in(entry.words)
         }
         for package in (comparison.old, comparison.new)
     )
-    names = {each.name for each, *_ in old ^ new}
-    for name in sorted(names):
-        is_named = any(_uses(package, {name}) for package in (comparison.old, comparison.new))
-        if name in (GLOB, "_") or (name[:1].isupper() and not is_named):
-            raise UnobservableError(f"imports `{name}`, which can act without being named")
-    return names
+    packages = comparison.old, comparison.new
+    for each, *_, marks, is_crate in sorted(old ^ new, key=repr):
+        is_named = [bool(_uses(package, {each.name})) for package in packages]
+        # A crate that is only linked, or lends its macros.
+        is_silent = is_crate and (not all(is_named) or any("macro_use" in mark for mark in marks))
+        may_be_trait = each.name[:1].isupper() and (
+            not any(is_named) or any(_is_trait(package, each) for package in packages)
+        )
+        if each.name in (GLOB, "_") or is_silent or may_be_trait:
+            raise UnobservableError(f"imports `{each.name}`, which can act without being named")
+    return {each.name for each, *_ in old ^ new}
+
+
+def _is_trait(package: Package, imported: Import) -> bool:
+    """Another crate's shows itself by standing where only a trait can."""
+    return bool(package.named(imported.path[-1], "trait")) or any(
+        entry.words[at - 1] in ("dyn", "+")
+        or (entry.words[at - 1] == "impl" and entry.kind != "impl")
+        or (entry.words[at - 1] == ":" and entry.words[at - 2][:1].isupper() and entry.kind not in _VALUES)
+        for entry in package.entries
+        for at in entry.words.places(imported.name)
+        if at < entry.body or entry.words[at - 1] == "dyn"
+    )
 
 
 def _declared(old: Entry | None, new: Entry | None) -> set[str]:
@@ -104,7 +132,11 @@ def _declared(old: Entry | None, new: Entry | None) -> set[str]:
             raise UnobservableError("is the value of a constant, which never runs")
         if len(versions) == 1 and _has_table(versions[0]):
             raise UnobservableError("is a table, of which a run may read only a part")
+        if versions[0].name == "_" or _has_code(versions[0]):
+            raise UnobservableError("is a constant with code of its own, where no probe can go")
     elif len(versions) == 2 and versions[0].kind in _TYPES:
+        if _definition(versions[0]) != _definition(versions[1]):
+            _check_redefinable(versions)
         # A value of the type is used where only its fields and variants are named.
         inside = (
             word
@@ -114,6 +146,52 @@ def _declared(old: Entry | None, new: Entry | None) -> set[str]:
         )
         return {versions[0].name, *inside}
     return {versions[0].name}
+
+
+def _definition(entry: Entry) -> tuple[str, ...]:
+    return entry.words.all[entry.words.find((entry.kind,), entry.start) :]
+
+
+def _check_redefinable(versions: Sequence[Entry]) -> None:
+    for entry in versions:
+        derived = {word for mark in entry.attributes if mark[:1] == ("derive",) for word in mark}
+        if "#" in _definition(entry) or not derived <= _PLAIN_DERIVES | _ORDERING_DERIVES:
+            raise UnobservableError("is a type that a macro reads, whose code has no probes")
+        if entry.kind == "enum" and "=" in entry.words.all[entry.body :]:
+            raise UnobservableError("is the value of a constant, which never runs")
+
+
+def _has_code(value: Entry) -> bool:
+    words = value.words
+    closures = [at for bar in ("|", "||") for at in words.places(bar) if not words.ends_value(at - 1)]
+    items = [at for keyword in ("fn", "impl") for at in words.places(keyword) if words[at + 1] != "("]
+    return any(at > value.body for at in (*closures, *items))
+
+
+def _carriers(package: Package, name: str) -> set[str]:
+    """A type, and the aliases, fields and functions that give a value of it without naming it."""
+    found, pending = {name}, [name]
+    for each in pending:
+        for entry in (entry for entry in package.entries if each in entry.words.vocabulary):
+            if entry.kind == "type" and entry.name not in found:
+                found.add(entry.name)
+                pending.append(entry.name)
+            elif entry.kind == "fn" and each in entry.result:
+                found.add(entry.name)
+            elif entry.kind in ("struct", "union") and (opener := fields_open(entry)) is not None:
+                fields = (field for _, field, spelled in fields_of(entry.words, opener) if each in spelled)
+                found.update(field if is_name(field) else entry.name for field in fields)
+    return found
+
+
+def _with_methods(package: Package, names: set[str]) -> Places:
+    """`self` names its type too."""
+    found = _uses(package, names)
+    for entry in package.entries:
+        if entry.kind == "fn" and entry.owner in names and not entry.is_test:
+            places = (at for word in ("self", "Self") for at in entry.words.places(word) if at > entry.body)
+            found[entry.path] += [entry.span_of(at, at + 1) for at in places]
+    return found
 
 
 def _has_table(value: Entry) -> bool:
