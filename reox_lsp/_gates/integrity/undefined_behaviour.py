@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from reox_lsp._domain.gate import Change
 from reox_lsp._domain.trial import Trial
 from reox_lsp._gates.integrity.comparison import Comparison, Group, comparisons_of
 from reox_lsp._semantics.outline import Entry
+from reox_lsp._semantics.package import Package
 from reox_lsp._semantics.pointers import binding_of
 from reox_lsp._semantics.unsafety import DEREFERENCE, Operation, Risk, unsafe_operations
 from reox_lsp._semantics.words import Words, is_name
@@ -20,6 +21,7 @@ _SUFFIX = re.compile(r"(?<=[\da-fA-F])_?[iu](?:\d+|size)$")
 _MOST_VARIABLES = 8
 # These have to keep their operands too.
 _STRICT = (Risk.REFERENCE, Risk.UNCHECKED)
+_RELEASES = frozenset({"`free`", "`realloc`", "`dealloc`"})
 _STEPS = frozenset({"`offset`", "`add`", "`sub`"})
 # Each asks no more of its pointer than one of those that it maps to.
 _COVERED_BY = {
@@ -53,6 +55,9 @@ def new_reference_from_pointer(trial: Trial, change: Change) -> str | None:
         for pointee, span in _new_pointees(comparison, new):
             if any(span.touches(each) for each in change.new):
                 return f"running cannot vouch for a pointer that is newly cast to `{pointee}` in {new.label}"
+        earlier = sum(_uses_after_release(comparison.old, old) for old in _forerunners(comparison, new))
+        if _uses_after_release(comparison.new, new) > earlier:
+            return f"running cannot vouch for what may be a use of memory after `free` in {new.label}"
         if "unsafe" in new.words.vocabulary and _has_opaque_block(comparison, new, change):
             return f"it changes an `unsafe` block in {new.label} whose operation is not known"
     return None
@@ -82,10 +87,7 @@ def _unheard_of(comparison: Comparison, new: Entry) -> list[Operation]:
     old = _predecessor(comparison, new)
     before = unsafe_operations(comparison.old, old) if old else []
     after = unsafe_operations(comparison.new, new)
-    # Code may have moved within a group, as into a helper.
-    group = next(
-        (group for group in comparison.groups if new in group.new), Group([], [old] if old else [], [new])
-    )
+    group = _group_of(comparison, new)
     had = Counter(each.name for entry in group.old for each in unsafe_operations(comparison.old, entry))
     has = Counter(
         each.name
@@ -105,6 +107,30 @@ def _unheard_of(comparison: Comparison, new: Entry) -> list[Operation]:
             is_new = has_grown and has[operation.name] > had[operation.name]
         found += [operation] * is_new
     return found
+
+
+def _group_of(comparison: Comparison, new: Entry) -> Group:
+    """Code may have moved within it, as into a helper."""
+    old = _predecessor(comparison, new)
+    alone = Group([], [old] if old else [], [new])
+    return next((group for group in comparison.groups if new in group.new), alone)
+
+
+def _forerunners(comparison: Comparison, new: Entry) -> Sequence[Entry]:
+    old = _predecessor(comparison, new)
+    return [old] if old else _group_of(comparison, new).old
+
+
+def _uses_after_release(package: Package, entry: Entry) -> int:
+    """Freed memory mostly keeps its content for a while."""
+    words, count = entry.words, 0
+    for each in (each for each in unsafe_operations(package, entry) if each.name in _RELEASES):
+        opener = words.find(("(",), each.at)
+        for start, end in words.arguments(opener)[:1] if words[opener] == "(" else ():
+            names = [word for word in words.all[start : words.find(("as",), start, end)] if is_name(word)]
+            pointer = next((name for name in reversed(names) if not name.startswith("cast")), "")
+            count += sum(at >= each.end for at in words.places(pointer))
+    return count
 
 
 def _predecessor(comparison: Comparison, new: Entry) -> Entry | None:
@@ -153,8 +179,8 @@ def _new_pointees(comparison: Comparison, new: Entry) -> list[tuple[str, Span]]:
     operations = unsafe_operations(comparison.new, new)
     if all("unaligned" in each.name for each in operations):
         return []
-    old = _predecessor(comparison, new)
-    known = {"u8", "i8", "c_char", "c_void", "_", *(pointee for pointee, _ in _pointees(old or new))}
+    known = {"u8", "i8", "c_char", "c_void", "_"}
+    known.update(pointee for old in _forerunners(comparison, new) for pointee, _ in _pointees(old))
     return [(pointee, span) for pointee, span in _pointees(new) if pointee not in known]
 
 

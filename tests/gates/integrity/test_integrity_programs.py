@@ -39,10 +39,11 @@ def test_a_symbol_that_the_program_never_uses_is_there_for_others(tmp_path):
 
 FOREIGN = """
 extern "C" { fn put(window: *mut u8, text: *const i8, x: i32); static mut window: *mut u8; static mut WIDTH: i32; }
+extern "C" { fn print(format: *const i8, _: ...); }
 static mut TOTAL: i32 = 0;
 unsafe fn risky() -> i32 { TOTAL }
 """
-HEAD = "fn draw(x: i32, name: &CStr, bytes: &[i8], at: usize)"
+HEAD = "fn draw(x: i32, name: &CStr, bytes: &[i8], first: &i8, at: usize)"
 
 
 @pytest.mark.parametrize(
@@ -56,6 +57,18 @@ HEAD = "fn draw(x: i32, name: &CStr, bytes: &[i8], at: usize)"
         ("let text = bytes.as_ptr(); put(window, text, x)", "`put`"),
         ('put(window, b"no end" as *const u8 as *const i8, x)', "`put`"),
         ("put(window, name.as_ptr().add(at), x)", "`put`"),
+        ("put(window, first, x)", "`put`"),
+        ("put(window, name.raw(), x)", "`put`"),
+        ("put(at as _, name.as_ptr(), x)", "`put`"),
+        ('put(window, c"a".as_ptr().wrapping_add(at), x)', "`put`"),
+        ("let text = CStr::to_bytes(name); put(window, text.as_ptr().cast(), x)", "`put`"),
+        ('let text = CString::new("a").unwrap(); put(window, text.as_ptr().cast(), name.width())', None),
+        ('print(c"%d %d %d".as_ptr(), x, x + 1, at as i32)', None),
+        ('print(c"%s".as_ptr(), name.raw())', "`print`"),
+        ('print(c"%s".as_ptr(), first)', "`print`"),
+        ("libc::abs(-1);", None),
+        ("libc::puts(first);", "`puts`"),
+        ("window = at as _", "a use of the mutable static `window`"),
         ("*window = 1", "a dereference"),
         ("TOTAL = x", "a use of the mutable static `TOTAL`"),
         ("risky();", "`risky`"),
@@ -80,3 +93,31 @@ def test_running_vouches_for_an_operation_that_only_moves_to_a_helper(tmp_path, 
     trial = trial_of(tmp_path, FOREIGN + old, (old, new))
     reasons = [new_reference_from_pointer(trial, change) for change in changes_of(trial)]
     assert any(reasons) is not is_vouched
+
+
+def test_a_function_that_takes_a_pointer_keeps_its_unsafe(tmp_path):
+    old, new = (
+        "unsafe fn f(p: *mut u8) { far::poke(p, WIDTH) }",
+        "fn f(p: *mut u8) { unsafe { far::poke(p, WIDTH) } }",
+    )
+    check(tmp_path, FOREIGN + old, (old, new), "it drops `unsafe` from `f`")
+
+
+@pytest.mark.parametrize(
+    ("body", "helper", "why"),
+    [
+        ("let last = *p.add(40); free(p); last + 0", "", None),
+        ("free(p); *p.add(40)", "", "a use of memory after `free`"),
+        (
+            "let last = wide(p.add(40) as usize); free(p); last",
+            "fn wide(at: usize) -> u8 { unsafe { *(at as *const u64) as u8 } }",
+            "newly cast to `u64`",
+        ),
+    ],
+)
+def test_running_does_not_vouch_for_an_operation_that_moves_into_harm(tmp_path, body, helper, why):
+    old = "{ let last = *p.add(40); free(p); last }"
+    lib = f'extern "C" {{ fn free(p: *mut u8); }}\nunsafe fn take(p: *mut u8) -> u8 {old}'
+    trial = trial_of(tmp_path, lib, (old, f"{{ {body} }}\n{helper}"))
+    reasons = "".join(new_reference_from_pointer(trial, change) or "" for change in changes_of(trial))
+    assert why in reasons if why else not reasons
