@@ -11,6 +11,7 @@ from reox_lsp._syntax.nodes import span_of
 from reox_lsp._syntax.source import RUST, Source
 
 _FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
+_QUOTE_OR_ITEM = re.compile(r"^(?:[>\s]|[-*+] |\d+[.)] )*")
 _INNER_LINE = re.compile(rb"(?:[ \t]*\*(?=\s))?([^\r\n]*)(?:\r?\n|$)")
 _CODE_INDENT = 4
 _END = "\0"
@@ -46,10 +47,11 @@ def doc_examples(source: Source) -> Iterator[tuple[Span, str]]:
             if example and (text == _END or (not fence and text.strip() and not is_indented)):
                 yield _joined(example)
                 example = []
-            opener = _FENCE.match(text.lstrip())
+            bare = _QUOTE_OR_ITEM.sub("", text)
+            opener = _FENCE.match(bare)
             if example or opener or (is_indented and is_after_blank and text.strip()):
                 example.append((span, text))
-                if fence and text.strip().startswith(fence):
+                if fence and bare.startswith(fence):
                     yield _joined(example)
                     example, fence = [], ""
                 elif opener and len(example) == 1:

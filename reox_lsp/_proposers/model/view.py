@@ -21,6 +21,10 @@ from reox_lsp._workspace.text_files import is_utf8
 
 _DECLARES_TEST = re.compile(rb"#\s*\[\s*(?:\w+::)*(?:test|\w+_test|rstest|quickcheck)\b")
 
+_DOC_ATTRIBUTES = re.compile(
+    rb"""(?:#!?\[\s*doc\s*=\s*(?:"(?:[^"\\]|\\.)*"|r(#*)".*?"\1)\s*\]\s*)+""", re.DOTALL
+)
+
 
 class LostMarkerError(Exception):
     pass
@@ -176,6 +180,9 @@ def _hidden(path: Path, text: bytes, test_makers: frozenset[str]) -> Iterator[tu
     for span in tests:
         # A test's own comment tends to say what it expects.
         yield with_comments(text, span), "/* hidden tests {} */"
+    for run in _DOC_ATTRIBUTES.finditer(text):
+        if b"```" in run[0] and source.node_at(Span(run.start(), run.start() + 1)).type == "#":
+            yield Span(*run.span()), "/* hidden example {} */"
     for span, _ in doc_examples(source):
         mark = text[span.start : span.start + 3].decode(errors="replace")
         yield span, f"{mark} " * (mark in ("///", "//!")) + "(hidden example {})"

@@ -143,3 +143,19 @@ def test_an_edit_of_the_view_keeps_the_form_of_the_file(before, after, new, end,
     lines = [*new, b"<1>", *after] if goes_first else [*before, b"<1>", *new]
     edits = file.edits_to(b"".join(line + b"\n" for line in lines))
     assert apply_edits(real, edits) == text(*(test if line == b"<1>" else line for line in lines))
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        '#[cfg_attr(not(target_arch = "wasm32"), test)]\nfn check() { secret }',
+        "mod checks { #![cfg(test)]\nconst WANTED: u8 = secret; }",
+        '#[doc = "```"]\n#[doc = r#"secret"#]\n#[doc = "```"]',
+        "/// > ```\n/// > secret\n/// > ```",
+        "/// 1. ```\n///    secret\n///    ```",
+    ],
+)
+def test_tests_in_unusual_forms_are_hidden(bench, test):
+    [file] = view(bench, f"{test}\n#[cfg_attr(test, inline)]\npub fn shown() {{}}").files.values()
+    assert b"secret" not in file.text
+    assert b"pub fn shown" in file.text
