@@ -1,6 +1,7 @@
 """The "document" goal: doc comments from what functions were seen to do."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from reox_lsp._domain.chat import BadReplyError, Model
 from reox_lsp._domain.inputs import Case
@@ -25,6 +26,7 @@ from reox_lsp._proposers.model.items import Address, address_of, entries_at
 from reox_lsp._proposers.model.view import View, view_of
 from reox_lsp._semantics.exposure import library_of
 from reox_lsp._semantics.outline import Entry
+from reox_lsp._workspace import manifests
 
 _LONGEST_STORY = 400
 
@@ -70,6 +72,9 @@ class Documenter:
         [function] = entries_at(view, [address])
         head = view.files[function.path].actual(function.span_of(function.start, function.body))
         seen = await self._observations.of(course.latest, function.path, head)
+        seen = {case: each for case, each in seen.items() if not _names_this_machine(each.story, view)}
+        if not seen:
+            raise UnobservedError("its results hold a path of this machine")
         stories = [each.story[:_LONGEST_STORY] for each in seen.values()]
         paragraphs = await paragraphs_for(self._model, self._briefing, view, function, stories)
         example = await self._example(view, function, seen)
@@ -104,9 +109,15 @@ class Documenter:
         return [*(imports_for(view, function, lines) or ()), *[""] * (not is_long), *lines] if lines else []
 
 
+def _names_this_machine(text: str, view: View) -> bool:
+    """As `env!("CARGO_MANIFEST_DIR")` does. That is for no model, and is true nowhere else."""
+    return any(len(folder.parts) > 1 and str(folder) in text for folder in (view.snapshot.root, Path.home()))
+
+
 def _lacks_docs(view: View, function: Entry) -> bool:
     if function.trait or function.key == "main":
         return False
-    if library_of(view.package(function.path), view.snapshot) is None:
+    is_lone = manifests.nearest_manifest_folder(function.path.parent) is None
+    if is_lone or library_of(view.package(function.path), view.snapshot) is None:
         return not has_doc_comment(view, function)
     return imports_for(view, function, []) is not None and not has_example(view, function)

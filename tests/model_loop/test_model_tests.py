@@ -69,6 +69,10 @@ LIB = """
         before - items.len()
     }
 
+    pub fn home() -> &'static str {
+        env!("CARGO_MANIFEST_DIR")
+    }
+
     pub fn wipe(name: &str) -> bool {
         std::fs::remove_file(name).is_ok()
     }
@@ -116,13 +120,17 @@ def test_documentation_shows_only_calls_that_were_seen_and_that_pass(bench):
         cases(({}, ['"a b"']), ({}, ['""']), ({}, ["private()"])),
         {"paragraphs": ["Any white space ends it.\n```rust\n    panic!()\n```"]},
         cases(({"items": "vec![1, 2, 4]"}, ["items"])),
-        {"paragraphs": ["Removes the even items, and counts them."]},
+        {"paragraphs": ["Removes the even items, and counts them.", "See (hidden example 1)."]},
+        cases(({}, [])),
     ]
     shown, requests = ask(bench, script, "--goal", "document", "--write")
     assert outcomes(shown) == [("verified", "identical")] * 2
     assert '- first("a b") returned Word("a")\n- first("") panicked\n' in last_words(requests[1])
     assert DOCUMENTED.replace("\n", "\r\n") in bench.read()
-    assert shown["model"]["remarks"] == ["`wipe` is not documented: the function has outside effects (files)"]
+    assert shown["model"]["remarks"] == [
+        "`home` is not documented: its results hold a path of this machine",
+        "`wipe` is not documented: the function has outside effects (files)",
+    ]
     doctests = subprocess.run(
         ["cargo", "test", "--doc"], cwd=bench.root, capture_output=True, text=True, check=False
     )

@@ -22,7 +22,9 @@ _MOST_PARAGRAPHS = 4
 _LONGEST_PARAGRAPH = 600
 _HEADING = re.compile(r"\s*/// ?#+ ")
 _EXAMPLE = re.compile(r"\s*/// \(hidden example")
-# With these, prose could hold a doctest, a heading or HTML.
+# What stands for a test in the model's view means nothing in the real text.
+_MARKER = re.compile(r"hidden (?:example|tests) \d")
+# With these, prose could hold a doctest, a heading or a quotation.
 _MARKUP = re.compile(r"```+|~~~+|^[#>\s]+|[\x00-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -42,7 +44,8 @@ async def paragraphs_for(
     text = prompt("document", name=function.key, code=code, surroundings=around, seen=seen)
     reply = await model.ask(Request("document", (Turn("user", text),), _FORM))
     plain = (" ".join(_MARKUP.sub(" ", each).split()) for each in read(reply.text, _Prose).paragraphs)
-    return [each for each in plain if 0 < len(each) <= _LONGEST_PARAGRAPH][:_MOST_PARAGRAPHS]
+    kept = (each for each in plain if 0 < len(each) <= _LONGEST_PARAGRAPH and not _MARKER.search(each))
+    return list(kept)[:_MOST_PARAGRAPHS]
 
 
 def has_doc_comment(view: View, function: Entry) -> bool:
