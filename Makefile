@@ -10,6 +10,8 @@ demo: $(READY)  ## Idiomize a copy of the example crate.
 	$(BIN)/reox fix --write "$$copy" && echo "The copy is in $$copy"
 
 test: $(READY)  ## ARGS go to pytest.
+	@# Hundreds of tests start reox, which would compile itself each time under PYTHONDONTWRITEBYTECODE.
+	@$(BIN)/python -m compileall -q reox_lsp
 	$(BIN)/pytest --numprocesses auto $(ARGS)
 
 lint: $(READY)
