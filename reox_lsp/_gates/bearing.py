@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from tree_sitter import Node
 
 from reox_lsp._domain.gate import Change
+from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._domain.trial import Trial
 from reox_lsp._semantics.modules import FilesOfTests
 from reox_lsp._syntax.items import Item, items_of
-from reox_lsp._syntax.nodes import attributes, descendants, name_of
+from reox_lsp._syntax.nodes import attributes, descendants, macro_name, name_of
 from reox_lsp._syntax.source import Source, parse
 from reox_lsp._syntax.testing import spans_of_tests
 from reox_lsp._workspace import manifests
@@ -20,6 +22,7 @@ _PROSE = re.compile(r".*\.(?:md|rst|adoc)|(?:LICEN[SC]E|COPYING|AUTHORS|CHANGELO
 _PLAIN_ATTRIBUTE = re.compile(r"(?:derive|inline|must_use|cold|doc|repr|non_exhaustive|deprecated|cfg)\b")
 _LINKED = re.compile(r"\b(?:no_mangle|export_name|link_section|used|global_allocator|[cd]tor)\b")
 _OWN_TYPES = ("struct_item", "enum_item", "union_item")
+_ACTS = re.compile(rf"\bimpl\b|{_LINKED.pattern}")
 _NAMED_ITEMS = frozenset(
     {
         "function_item",
@@ -98,7 +101,9 @@ def _added_owner(trial: Trial, change: Change) -> str | None:
     source = parse(trial.new_text(change.path))
     if not all(_PLAIN_ATTRIBUTE.match(mark) for mark in attributes(source, item.node)):
         return None
-    if not item.is_container and any(_acts_from_inside(source, node) for node in descendants(item.node)):
+    if not item.is_container and any(
+        _acts_from_inside(trial, source, node) for node in descendants(item.node)
+    ):
         return None
     block = item if item.node.type == "impl_item" else item.parent
     # A trait's impl runs unnamed, wherever its type is.
@@ -107,10 +112,28 @@ def _added_owner(trial: Trial, change: Change) -> str | None:
     return name_of(source, item.node) if item.node.type in _NAMED_ITEMS else None
 
 
-def _acts_from_inside(source: Source, node: Node) -> bool:
+def _acts_from_inside(trial: Trial, source: Source, node: Node) -> bool:
     """An impl or a symbol takes effect though the item around it is never used."""
+    if name := macro_name(source, node):
+        return _ACTS.search(source.of(node)) is not None or name in _acting_macros(trial.result)
     is_symbol = node.type == "attribute_item" and _LINKED.search(source.of(node)) is not None
     return is_symbol or node.type == "impl_item"
+
+
+@lru_cache(maxsize=2)
+def _acting_macros(snapshot: Snapshot) -> set[str]:
+    """The workspace's own that may write an impl or a symbol, themselves or through another."""
+    sources = [parse(text) for text in snapshot.sources().values() if b"macro_rules" in text]
+    bodies = [
+        (name_of(source, node) or "", source.of(node))
+        for source in sources
+        for node in descendants(source.root, not_into={"macro_definition"})
+        if node.type == "macro_definition"
+    ]
+    found = [name for name, body in bodies if _ACTS.search(body)]
+    for known in found:
+        found += [name for name, body in bodies if name not in found and known in body]
+    return set(found)
 
 
 def _implementing_type(source: Source, block: Item) -> str | None:

@@ -21,11 +21,15 @@ DROP = "{ fn drop(&mut self) { panic!() } }"
         (f"type New = Old;\nimpl Drop for New {DROP}", True),
         (f"const _: () = {{ impl Drop for Old {DROP} }};", True),
         (f"fn idle() {{ impl Drop for Old {DROP} }}", True),
+        ("fn idle() { println!(); }", False),
+        ("fn idle() { outer!(); }", True),
         ("fn idle() { #[no_mangle] fn getpid() {} }", True),
     ],
 )
 def test_what_acts_unnamed_needs_evidence(tmp_path, added, bears):
-    trial = trial_of(tmp_path, "struct Old;\nfn f() { Old; }", ("", added))
+    macros = f"macro_rules! inner {{ () => {{ impl Drop for Old {DROP} }} }}\n"
+    macros += "macro_rules! outer { () => { inner!() } }\n"
+    trial = trial_of(tmp_path, macros + "struct Old;\nfn f() { Old; }", ("", added))
     assert bool(bearing_changes(trial, changes_of(trial))) is bears
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import product
 
 from reox_lsp._domain.inputs import Case
 from reox_lsp._proposers.model.view import View
@@ -22,9 +23,12 @@ def forms_of(function: Entry, case: Case, result: str, after: dict[str, str]) ->
     ]
     call = _call(function, [" ".join(each.split("\n")).strip() for each in case.arguments])
     forms = []
-    for claim in (_equal, _shown_as):
+    # Private fields can be shown in no doctest, so the last forms say nothing of the arguments.
+    for told, claim in product(
+        dict.fromkeys([tuple(claims) * _may_change(function), ()]), (_equal, _shown_as)
+    ):
         lines = [*values, f"{call};" if result == "()" else claim(call, result)]
-        lines += [claim(subject, shown) for subject, shown in claims if _may_change(function)]
+        lines += [claim(subject, shown) for subject, shown in told]
         if all(len(line) <= _LONGEST_LINE and "\n" not in line and "```" not in line for line in lines):
             forms.append(lines)
     return [lines for lines in forms if any(line.startswith("assert") for line in lines)]

@@ -11,10 +11,13 @@ from reox_lsp._proposers.model.briefing import Briefing
 from reox_lsp._proposers.model.context import listing, surroundings
 from reox_lsp._proposers.model.conversation import Conversation
 from reox_lsp._proposers.model.feedback import scrubbed
-from reox_lsp._proposers.model.items import changed_entries, is_leaf
+from reox_lsp._proposers.model.items import changed_entries, is_leaf, signature_of
 from reox_lsp._proposers.model.prompting import prompt
 from reox_lsp._proposers.model.replies import form_of, read
-from reox_lsp._proposers.model.view import view_of
+from reox_lsp._proposers.model.view import View, view_of
+from reox_lsp._semantics.outline import Entry
+
+_MOST_MAKERS = 12
 
 
 class _Value(BaseModel):
@@ -62,6 +65,7 @@ class ModelAuthor:
             code=listing(old, entries, room // 3),
             rewritten=listing(new, changed_entries(new, old), room // 3),
             surroundings=surroundings(old, own, room // 3),
+            makers=_makers(old, own[0]),
             tried=[(_written(case), scrubbed(fault, old)) for case, fault in wanted.tried],
             gaps=wanted.gaps,
         )
@@ -78,6 +82,19 @@ class ModelAuthor:
             return None
         given = [Case(tuple((v.name, v.code) for v in case.values), tuple(case.arguments)) for case in cases]
         return given or None
+
+
+def _makers(view: View, function: Entry) -> list[str]:
+    """The signatures of the functions that return one of the crate's types that it takes."""
+    package = view.package(function.path)
+    taken = {function.owner, *(word for _, spelled in function.parameters for word in spelled)}
+    types = {word for word in taken if package.named(word, "struct", "enum", "union", "type")}
+    return [
+        f"{entry.owner}: " * bool(entry.owner) + " ".join(signature_of(entry).partition("{")[0].split())
+        for entry in package.entries
+        if entry.kind == "fn"
+        and not types.isdisjoint(entry.owner if w == "Self" else w for w in entry.result)
+    ][:_MOST_MAKERS]
 
 
 def _written(case: Case) -> str:
