@@ -24,6 +24,7 @@ from reox_lsp._workspace.discovery import Kind
 from reox_lsp._workspace.project import Project
 
 _ASSERTIONS = "debug_assertions"
+_NO_NAMES = {"self", "_"}
 _MOST_ATOMS = 10
 _MOST_CONFIGURATIONS = 8
 _ANY_CFG = re.compile(rb"\bcfg(?:_attr)?\s*!?\s*\((?!\s*test\s*\))")
@@ -46,6 +47,8 @@ class Configurations:
         sides = trial.base.sources(), trial.result.sources()
         self._has_cfg = any(_ANY_CFG.search(text) for side in sides for text in side.values())
         self._sides = [CfgDependence(side) for side in sides]
+        self._sides_in = cache(lambda package: [CfgDependence(_within(side, package)) for side in sides])
+        self._outside = [CfgDependence(side, from_outside=True) for side in sides]
         self._features = cache(self._features_of)
 
     def coverage(self, change: Change) -> Coverage:
@@ -90,7 +93,12 @@ class Configurations:
         gates: list[set[Predicate]] = []
         inner: set[Predicate] = set()
         words: list[Counter[str]] = []
-        for side, (source, spans) in zip(self._sides, self._texts(change), strict=True):
+        # Among a kernel's many crates, every common name is under a `cfg` somewhere. So there the other
+        # packages count only for the names that come or go.
+        is_kernel = self._project.settings.boot.command and self._project.settings.build.command
+        package = manifests.nearest_manifest_folder(change.path.parent) if is_kernel else None
+        sides = self._sides_in(package) if package else self._sides
+        for side, (source, spans) in zip(sides, self._texts(change), strict=True):
             words.append(Counter(span.of(source.text).decode(errors="replace") for span in spans))
             item = items_of(source).by_key.get(change.item)
             if item is not None:
@@ -99,7 +107,9 @@ class Configurations:
                     side, change.path, source, item, spans
                 )
         for word in (words[0] - words[1]) + (words[1] - words[0]):
-            inner = inner.union(*(side.behind(word, False) for side in self._sides if word.isidentifier()))
+            inner = inner.union(*(side.behind(word, False) for side in sides if word.isidentifier()))
+        for outside, own, other in zip(self._outside, words, words[::-1], strict=True) if package else ():
+            inner = inner.union(*(outside.behind(word, False) for word in (own - other).keys() - _NO_NAMES))
         common = set.intersection(*gates) if gates else set()
         return sorted(common, key=repr), sorted(inner.union(*gates) - common, key=repr)
 
@@ -161,6 +171,10 @@ class Configurations:
     def _texts(self, change: Change) -> list[tuple[Source, Sequence[Span]]]:
         trial, path = self._trial, change.path
         return [(parse(trial.old_text(path)), change.old), (parse(trial.new_text(path)), change.new)]
+
+
+def _within(sources: Mapping[Path, bytes], folder: Path) -> dict[Path, bytes]:
+    return {path: text for path, text in sources.items() if path.is_relative_to(folder)}
 
 
 def _assignments(atoms: Sequence[str]) -> Iterator[dict[str, bool]]:

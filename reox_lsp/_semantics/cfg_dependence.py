@@ -25,8 +25,10 @@ _EXPANDED = frozenset({"macro_definition", "type_item", "const_item", "static_it
 class CfgDependence:
     """For one side of a trial."""
 
-    def __init__(self, sources: Mapping[Path, bytes]) -> None:
+    def __init__(self, sources: Mapping[Path, bytes], *, from_outside: bool = False) -> None:
+        """With `from_outside`, only what another crate can name by a path counts as defined."""
         self._sources = sources
+        self._from_outside = from_outside
         self.within = cache(self._within)
         self.behind = cache(self._behind)
 
@@ -97,6 +99,8 @@ class CfgDependence:
         found = defaultdict(list)
         for path, item, words in self._items:
             source = parse(self._sources[path])
+            if self._from_outside and not _has_public_path(source, item):
+                continue
             is_import = item.node.type == "use_declaration"
             names = (
                 re.findall(r"(\w+)\s*[,;}]", source.of(item.node))
@@ -137,6 +141,14 @@ def enclosing_predicates(source: Source, node: Node) -> Iterator[Predicate]:
         ):
             predicate = next(predicates_in(test[2]))
             yield Predicate("not", (predicate,)) if bool(test[1]) == (step.type == "block") else predicate
+
+
+def _has_public_path(source: Source, item: Item) -> bool:
+    """Any constant or macro may stand behind one that has."""
+    if item.node.type in ("const_item", "macro_definition"):
+        return True
+    is_member = item.parent is not None and item.parent.node.type != "mod_item"
+    return source.text.startswith(b"pub ", item.node.start_byte) and not is_member and not item.is_container
 
 
 def _own_span(item: Item) -> Span:

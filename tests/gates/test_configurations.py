@@ -78,6 +78,31 @@ def test_an_option_that_cannot_be_switched_is_named(bench, option):
     assert f"`cfg({option})`" in coverage(bench, f"fn f() -> u8 {{ #[cfg({option})] g(); 1 }}")[1]
 
 
+ELSEWHERE = """
+#[cfg(windows)] use other::Result;
+impl Port { #[cfg(windows)] pub fn read(&self) {} }
+#[cfg(windows)] const _: () = ();
+pub const PAGE: u8 = SIZE;
+#[cfg(target_arch = "arm")] const SIZE: u8 = 1;
+#[cfg(target_arch = "arm")] pub fn cores() -> u8 { 1 }
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_covered"),
+    [("7", "r.read()", True), ("7", "|_| 8", True), ("PAGE", "1", False), ("7", "cores()", False)],
+)
+def test_a_kernels_other_crates_count_only_for_the_names_that_come_or_go(bench, old, new, is_covered):
+    bench.write({"driver/Cargo.toml": manifest("driver")})
+    name, lib = "driver/src/lib.rs", "fn f() -> Result { g(7, PAGE) }"
+    trial = trial_of(bench, {name: lib, "src/lib.rs": ELSEWHERE}, {name: lib.replace(old, new)})
+    settings = Settings.model_validate({"build": {"command": "make"}, "boot": {"command": "make run"}})
+    project = SimpleNamespace(workspace=Workspace(bench.root, Kind.CARGO), settings=settings)
+    [change] = changes_of(trial)
+    gap = Configurations(project, trial).coverage(change).gap
+    assert gap == "" if is_covered else 'target_arch = "arm"' in gap
+
+
 OLD = "pub struct S; pub fn f(s: S) -> u8 { s.size() }"
 
 

@@ -9,6 +9,8 @@ from reox_lsp._workspace.boot.machine import Booted
 from reox_lsp._workspace.builder import Build
 from reox_lsp._workspace.project import Project
 
+_UNSTEADY = "the boot check is unsteady, and now fails without the rewrite too"
+
 
 class BootGate:
     name = "boot"
@@ -33,11 +35,19 @@ class BootGate:
             again = await self._project.boot(trial.result)
             if isinstance(again, Build) or not failure_of(self._expected, again):
                 return unknown(f"the boot check comes and goes: once, {failure}", booted.telling_lines)
-            untouched = await self._project.boot(trial.base)
-            if isinstance(untouched, Build) or failure_of(self._expected, untouched):
-                return unknown("the boot check is unsteady: it now fails without the rewrite too")
+            # A busy host can fail any boot, so the untouched code has two tries as well.
+            if (doubt := await self._doubt(trial)) and (doubt := await self._doubt(trial)):
+                return doubt
             self._trusted.add(failure)
         return failed(failure, booted.telling_lines)
+
+    async def _doubt(self, trial: Trial) -> Outcome | None:
+        """None when the untouched code passes."""
+        untouched = await self._project.boot(trial.base)
+        if isinstance(untouched, Build):
+            return unknown(f"{_UNSTEADY}: {untouched.complaint}", untouched.detail)
+        failure = failure_of(self._expected, untouched)
+        return unknown(f"{_UNSTEADY}: {failure}", untouched.telling_lines) if failure else None
 
 
 def failure_of(expected: ExpectedBoot, booted: Booted) -> str:

@@ -38,6 +38,7 @@ _COVERAGE = (
 # The harness brings std, which has these already.
 _PANIC_HANDLER = re.compile(rb"^[ \t]*#\[(?:panic_handler|alloc_error_handler)\]", re.MULTILINE)
 _ALLOCATOR = re.compile(rb"^[ \t]*#\[global_allocator\]", re.MULTILINE)
+_BEFORE_LAZY_LOCK = re.compile(r"rustc 1\.[1-7]\d\.")
 _LABEL = re.compile(r"\^+-* (expected .*)")
 _PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?(?:#!(?!\s*\[).*\n)?")
 
@@ -257,6 +258,7 @@ class Builder:
             for name, text in files.items():
                 (sources / name).write_bytes(text)
             arguments = ["rustc", *_RUNTIME_FLAGS, *_PLAIN, *_checks(False), f"--out-dir={sources}"]
+            arguments += ["--cfg=has_lazy_lock"] * (not _BEFORE_LAZY_LOCK.match(self._project.versions))
             seconds = self._project.settings.build.timeout
             finished = await process.run(
                 self._project.shadow.command([*arguments, str(sources / "lib.rs")], seconds)

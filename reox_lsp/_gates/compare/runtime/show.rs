@@ -157,6 +157,11 @@ macro_rules! through {
     )*};
 }
 
+#[cfg(has_lazy_lock)]
+through! {
+    [T: Show] std::sync::LazyLock<T>, T::HAS_CELLS, |value| (**value).show();
+}
+
 through! {
     [T: Show + ?Sized] &T, T::HAS_CELLS, |value| (**value).show();
     [T: Show + ?Sized] &mut T, T::HAS_CELLS, |value| (**value).show();
@@ -179,7 +184,6 @@ through! {
     };
     [T: Show] OnceCell<T>, true, |value| value.get().show();
     [T: Show] OnceLock<T>, true, |value| value.get().show();
-    [T: Show] std::sync::LazyLock<T>, T::HAS_CELLS, |value| (**value).show();
     [T: Show + ?Sized] std::cell::Ref<'_, T>, T::HAS_CELLS, |value| (**value).show();
     [T: Show + ?Sized] std::cell::RefMut<'_, T>, T::HAS_CELLS, |value| (**value).show();
     [T: ?Sized] std::marker::PhantomData<T>, false, |_value| put("PhantomData");
