@@ -42,6 +42,7 @@ CASES = [
         "a new `?`",
     ),
     ("{ let (y, _) = loop { break (x, 141); }; y }", "141", "0x8d", ""),
+    ("{ x.pow(142); x }", "x.pow(142);", "{ x.pow(142) };", ""),
     ("{ leave!(x) + 136 }", "136", "0x88", NOT_RUN),
     ("{ let y = { if x == 1 { return 0; } 1 } + 137; y }", "137", "0x89", NOT_RUN),
     ("{ let y = { if x == 2 { return 0; } 1 } + 138; y }", "138", "0x8a", ""),

@@ -79,6 +79,20 @@ def test_what_no_run_can_show(tmp_path, item, replacement, why):
         places(tmp_path, item, replacement)
 
 
+def test_an_import_may_take_the_place_of_a_foreign_declaration(tmp_path):
+    old = "extern { fn beep(); fn flash(); }\nfn f() { unsafe { beep() } }"
+    trial = trial_of(tmp_path, old, ("extern { fn beep();", "use other::beep;\nextern {"))
+    [(path, spans)] = [
+        pair
+        for change in changes_of(trial)
+        if change.item == "(use)"
+        for pair in places_to_reach(trial, change)[1].items()
+    ]
+    assert [span.of(trial.new_text(path)) for span in spans] == [b"beep"]
+    frames = [change for change in changes_of(trial) if change.item == "(foreign_mod)"]
+    assert [places_to_reach(trial, change) for change in frames] == [({}, {})]
+
+
 PROGRAM = """
     #[no_mangle]
     pub static mut total: i32 = 0;

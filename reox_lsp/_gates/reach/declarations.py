@@ -44,7 +44,7 @@ def places_to_reach(trial: Trial, change: Change) -> tuple[Places, Places]:
         return _past_attributes(old, change.old), _past_attributes(new, change.new)
     if entry.kind == "use":
         names = _imported(comparison, change.path)
-    elif entry.kind in ("extern", "impl") and not (old and new) and _is_only_a_frame(comparison, entry):
+    elif entry.kind in ("extern", "impl") and _is_only_a_frame(comparison, old, new):
         names = set()
     elif entry.kind in (*_TYPES, *_VALUES, "fn") and not entry.trait:
         names = _declared(old, new)
@@ -73,8 +73,11 @@ def _past_attributes(function: Entry | None, spans: Sequence[Span]) -> Places:
     return {function.path: [head, *moved]}
 
 
-def _is_only_a_frame(comparison: Comparison, block: Entry) -> bool:
+def _is_only_a_frame(comparison: Comparison, old: Entry | None, new: Entry | None) -> bool:
     """Its members are changes of their own. A trait's impl acts unnamed, unless its type is as new as it."""
+    block, *others = (entry for entry in (old, new) if entry is not None)
+    if others:
+        return block.words.all == others[0].words.all
     fresh = [*comparison.added, *comparison.removed]
     has_own_type = any(entry.kind in _TYPES and entry.name == block.owner for entry in fresh)
     return not block.attributes and (not block.trait or has_own_type)

@@ -127,6 +127,9 @@ def _site_at(
 
 
 def _statement_site(source: Source, statement: Node, helper: int) -> tuple[Site, Node]:
+    # tree-sitter takes the `;` of `unsafe { .. };` for a statement, and no probe can go before it.
+    while statement.type in ("empty_statement", *COMMENTS) and statement.prev_named_sibling:
+        statement = statement.prev_named_sibling
     if _DECLARATIONS.fullmatch(statement.type):
         raise UnobservableError("is a declaration, which never runs")
     marks = outer_attributes(statement)
