@@ -1,8 +1,10 @@
-"""Asks the person for a goal. The protocol has no text prompt, so a client may offer one of its own."""
+"""Questions to the person. The protocol has no text prompt, so a client may offer one of its own."""
 
 from lsprotocol.types import MessageActionItem, MessageType, ShowMessageRequestParams
 
-from reox_lsp._engine.result import Wish
+from reox_lsp._domain.errors import Offer
+from reox_lsp._engine.result import Result, Wish
+from reox_lsp._lsp.delivery import Delivery, deliver
 from reox_lsp._lsp.editor import Editor
 
 ASK_GOAL = "reox/askGoal"
@@ -27,3 +29,17 @@ async def ask_for_goal(editor: Editor) -> Wish | None:
         ShowMessageRequestParams(MessageType.Info, "reox: what should change?", choices)
     )
     return _CHOICES.get(chosen.title) if chosen else None
+
+
+async def offer_mend(editor: Editor, message: str, offer: Offer) -> None:
+    question = ShowMessageRequestParams(
+        MessageType.Error, f"reox: {message}", [MessageActionItem(offer.title)]
+    )
+    if await editor.server.window_show_message_request_async(question) is None:
+        return
+    if await deliver(editor, Result(offer.before, offer.before, offer.after)) is Delivery.APPLIED:
+        editor.say("made that edit. Choose the action again.")
+    else:
+        editor.say(
+            "the file has changed, or the editor refused the edit. Make it by hand.", MessageType.Warning
+        )

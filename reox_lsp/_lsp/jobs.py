@@ -23,7 +23,7 @@ from reox_lsp._engine.result import Result, Wish
 from reox_lsp._engine.session import Subject
 from reox_lsp._lsp import wording
 from reox_lsp._lsp.actions import wish_of
-from reox_lsp._lsp.asking import ask_for_goal
+from reox_lsp._lsp.asking import ask_for_goal, offer_mend
 from reox_lsp._lsp.delivery import Delivery, deliver
 from reox_lsp._lsp.diagnostics import Diagnostics
 from reox_lsp._lsp.editor import Editor
@@ -83,7 +83,10 @@ class Jobs:
         except asyncio.CancelledError:
             self._editor.say("cancelled.")
         except ReoxError as error:
-            self._editor.say(error.message, MessageType.Error)
+            if error.offer is None:
+                self._editor.say(error.message, MessageType.Error)
+            else:
+                await offer_mend(self._editor, error.message, error.offer)
         except Exception as error:
             logging.getLogger(__name__).exception("a job failed")
             self._editor.say(

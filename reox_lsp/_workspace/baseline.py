@@ -201,7 +201,9 @@ async def _boot_untouched(project: Project, snapshot: Snapshot) -> ExpectedBoot:
     )
     is_ping = project.settings.preset is Preset.THESEUS and booted.steps_done == steps - 1
     error = theseus.with_mend(error, snapshot) if is_ping else error
-    raise BrokenKernelError(error.message, error.detail) if booted.steps_done or not booted.code else error
+    if booted.steps_done or not booted.code:
+        raise BrokenKernelError(error.message, error.detail, error.offer)
+    raise error
 
 
 def _stored(project: Project, snapshot: Snapshot, cache: Path) -> Baseline | None:

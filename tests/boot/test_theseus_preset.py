@@ -4,12 +4,15 @@ import os
 import sys
 
 import pytest
+from lsprotocol import types
 
+from tests.lsp.session import editing
 from tests.workbench import manifest
 
 pytestmark = pytest.mark.needs("cargo", "make", "git")
 
 DRIVER = "kernel/e1000/src/lib.rs"
+UNTIDY = "pub fn is_small(x: u8) -> bool { x == 1 || x == 2 || x == 5 }\n"
 MAKEFILE = f"""
     iso:
     \t@true
@@ -78,6 +81,16 @@ def test_doctor_leads_from_a_fresh_checkout_to_a_ping(checkout):
     checkout.git("apply", "../mend.diff")
 
     assert checks_of(checkout)["boot"]["health"] == "ok"
+
+
+async def test_the_editor_offers_the_missing_line(checkout):
+    checkout.write({"reox.toml": 'preset = "theseus"', DRIVER: checkout.read(DRIVER) + UNTIDY})
+    async with editing(checkout) as editor:
+        editor.client.feature(types.WINDOW_SHOW_MESSAGE_REQUEST)(lambda params: params.actions[0])
+        editor.open(DRIVER)
+        await editor.click("Idiomize: ", "x == 1", name=DRIVER)
+        await editor.message("made that edit")
+        assert editor.text(DRIVER).split("\n")[4].strip() == "e1000_pci_dev.pci_enable_intx(true);"
 
 
 def test_the_preset_is_refused_elsewhere(bench):

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from reox_lsp._domain.diffs import unified_diff
-from reox_lsp._domain.errors import ReoxError
+from reox_lsp._domain.errors import Offer, ReoxError
 from reox_lsp._domain.lines import line_end_at
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._syntax.nodes import COMMENTS, descendants
@@ -62,4 +62,5 @@ def with_mend(error: ReoxError, snapshot: Snapshot) -> ReoxError:
         f"interrupt on. Add `{_MISSING_CALL}` after line {source.lines.number(end - 1)} of {_DRIVER}; "
         "`reox doctor` prints that as a patch for `git apply`.",
         f"{error.message}\n\n{unified_diff(_DRIVER, old, new)}",
+        Offer("Add the line", snapshot, snapshot.with_texts({snapshot.root / _DRIVER: new})),
     )
