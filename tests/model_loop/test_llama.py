@@ -12,7 +12,7 @@ from tests.model_loop.scripts import DIGITS, set_up
 from tests.workbench import REPOSITORY
 
 SERVER, MODEL = REPOSITORY / ".tools/llama/bin/llama-server", REPOSITORY / ".tools/small-model.gguf"
-BUDGET = 9000
+BUDGET = 6000
 # What `leading_digits` has to do, on inputs that the project's own test lacks.
 WITNESS = """
     fn main() {

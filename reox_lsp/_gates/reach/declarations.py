@@ -70,7 +70,7 @@ def _past_attributes(function: Entry | None, spans: Sequence[Span]) -> Places:
     # What is before the head and no word of the item is a doc comment, which a macro may read.
     words = {function.span_of(index, index + 1) for index in range(function.start)}
     moved = (head if span in words or span.start < head.start < span.end else span for span in spans)
-    return {function.path: [head, *moved]}
+    return {function.path: [*moved, head]}
 
 
 def _is_only_a_frame(comparison: Comparison, old: Entry | None, new: Entry | None) -> bool:
