@@ -66,8 +66,7 @@ class Examination:
                 await bench.build(f"unchecked {side}", is_new=side, with_checks=False)
                 for side in (False, True)
             ]
-            unchecked = [await bench.run(each, pair) for each in sound]
-            findings += [each for each in unchecked if each.difference or each.doubt]
+            findings += [await bench.run(each, pair) for each in sound]
         showing.difference = next((each.difference for each in findings if each.difference), None)
         showing.doubt = next(filter(None, map(_fault, findings)), "")
         if showing.difference is None and not showing.doubt:

@@ -39,7 +39,7 @@ class InputsWitness:
     async def testify(self, trial: Trial, changes: Sequence[Change]) -> Testimony:
         outcomes: dict[Change, Outcome] = {}
         self._log = ""
-        for target in (each for each in await targets_of(self._project, trial.base, ()) if each.is_alike):
+        for target in await targets_of(self._project, trial.base, ()):
             old = Outline(target.root, trial.base.texts, is_library=target.is_library)
             own = [change for change in changes if change.path in old.files]
             sides = Sides(target, trial, old, are_inputs_given=True)
@@ -58,6 +58,8 @@ class InputsWitness:
 
     async def _judge(self, trial: Trial, sides: Sides, change: Change) -> Outcome:
         """Where no input could help, it has nothing to add to what `compare` said."""
+        if not sides.target.is_alike:
+            return unknown("")
         duties = duties_of(change, sides, lambda _: None)
         kinds = {sides.outlines[0].by_key[key].kind for key in duties.functions}
         is_hopeful = (

@@ -49,16 +49,16 @@ class ReachWitness:
         wanted = {probe for change in hopeful for probe in new[change]}
         after = await self._observer.observe(trial.result, wanted)
         if after.exits > before.exits and not before.trouble:
-            # Checks with chance in them exit more or less often from run to run.
-            before = max(before, await self._observer.observe(trial.base, ()), key=lambda each: each.exits)
-            after = min(
-                after, await self._observer.observe(trial.result, wanted), key=lambda each: each.exits
-            )
-        if after.exits > before.exits and not before.trouble:
-            reason = "the checks now end early, in a call of `exit` that they did not make before"
-            return Testimony(objection=failed(reason), log=after.log)
+            return Testimony(objection=await self._on_more_exits(trial, before, after), log=after.log)
         outcomes |= {change: _outcome(trial.result, new[change], after, "new") for change in hopeful}
         return Testimony(outcomes, log=after.log)
+
+    async def _on_more_exits(self, trial: Trial, before: Observation, after: Observation) -> Outcome:
+        """Checks with chance in them exit more or less often, which is no reason to reject, nor to pass."""
+        old, new = [await self._observer.observe(side, ()) for side in (trial.base, trial.result)]
+        if old.trouble or min(after.exits, new.exits) <= max(before.exits, old.exits):
+            return unknown("the checks called `exit` more often with this rewrite, but not on a second try")
+        return failed("the checks now end early, in a call of `exit` that they did not make before")
 
     async def _observe_base(self, base: Snapshot, wanted: set[Probe]) -> Observation:
         if self._known is None or self._known[0] != base.digest or not wanted <= self._known[1]:
