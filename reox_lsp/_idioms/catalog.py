@@ -2,6 +2,7 @@
 
 The idiom `some-name` is the module `rules/some_name.py` and the query `grammars/some-name.scm`, which
 captures `@some-name`. The module's docstring is its manual entry, and its `examine` judges each capture.
+Its `LINTS`, if it has any, are those of rustc and clippy whose `#[allow]` also means this idiom.
 """
 
 import inspect
@@ -25,12 +26,14 @@ class Idiom:
     # Markdown, with second-level headings and no title.
     manual: str
     examine: Callable[[Node, Analysis], Suggestion | None]
+    lints: tuple[str, ...] = ()
 
 
 def _load(module_name: str) -> Idiom:
     module = import_module(f"{rules.__name__}.{module_name}")
     summary, _, manual = inspect.cleandoc(module.__doc__ or "").partition("\n\n")
-    return Idiom(module_name.replace("_", "-"), summary, manual + "\n", module.examine)
+    name = module_name.replace("_", "-")
+    return Idiom(name, summary, manual + "\n", module.examine, getattr(module, "LINTS", ()))
 
 
 IDIOMS: Mapping[str, Idiom] = MappingProxyType(

@@ -54,6 +54,7 @@ from reox_lsp._syntax.expressions import (
 )
 from reox_lsp._syntax.nodes import descendants, span_of
 
+LINTS = ("clippy::unnecessary_cast",)
 _POSTFIX = frozenset({"field_expression", "index_expression", "try_expression"})
 
 

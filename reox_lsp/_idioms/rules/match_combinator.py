@@ -56,6 +56,13 @@ from reox_lsp._syntax.expressions import (
 from reox_lsp._syntax.nodes import code_children, span_of
 from reox_lsp._syntax.statements import is_in_constant, is_value_of_block, statement_of
 
+LINTS = (
+    "clippy::manual_ok_or",
+    "clippy::manual_unwrap_or",
+    "clippy::manual_map",
+    "clippy::option_if_let_else",
+)
+
 
 def examine(matching: Node, analysis: Analysis) -> Suggestion | None:
     source, subject = analysis.source, without_brackets(part(matching, "value"))

@@ -70,6 +70,8 @@ from reox_lsp._syntax.expressions import (
 from reox_lsp._syntax.nodes import code_text
 from reox_lsp._syntax.statements import loop_header, only_statement
 
+LINTS = ("clippy::same_item_push",)
+
 
 def examine(loop: Node, analysis: Analysis) -> Suggestion | None:
     source = analysis.source
