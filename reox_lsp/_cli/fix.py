@@ -15,6 +15,7 @@ from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.findings import Region
 from reox_lsp._domain.verdicts import Verdict
 from reox_lsp._engine.events import Attempt, Event
+from reox_lsp._engine.gains import Gains
 from reox_lsp._engine.idiomize import idiomize
 from reox_lsp._engine.journal import journaled
 from reox_lsp._engine.past_runs import write_run
@@ -64,6 +65,7 @@ async def fix(
             "written": written,
             "diff": diff,
             "rewrites": rewrites,
+            "measures": _gains_as_json(_gains_of(results)),
         }
         terminal.show_json({**shown, "model": _use_as_json(use) if use else None, "error": fault or None})
     else:
@@ -71,7 +73,10 @@ async def fix(
         if use is not None:
             _show_use(use)
         if attempts:
-            _summarise(attempts, changes, journal.run, written=write)
+            _summarise(attempts)
+            if changes:
+                _show_gains(_gains_of(results))
+            _show_next_steps(attempts, changes, journal.run, written=write)
         elif not fault:
             why = "nothing is left for the model" if use else "no built-in rule or clippy suggestion applies"
             terminal.say("Nothing to propose." if use and use.remarks else f"Nothing to propose: {why}.")
@@ -111,9 +116,25 @@ def _show_use(use: ModelUse) -> None:
         terminal.say(("note: ", "bold cyan"), remark)
 
 
-def _summarise(
-    attempts: Sequence[Attempt], changes: Sequence[FileChange], run: str, *, written: bool
-) -> None:
+def _gains_of(results: Sequence[Result]) -> Gains:
+    return sum((result.gains for result in results), Gains())
+
+
+def _gains_as_json(gains: Gains) -> dict[str, dict[str, int]]:
+    shown = {row.key: {"before": row.before, "after": row.after} for row in gains.rows}
+    shown["unsafe_lines"] |= gains.ways_out_of_unsafe
+    return shown
+
+
+def _show_gains(gains: Gains) -> None:
+    terminal.say("\n", (f"{'':21}{'before':>8}{'after':>8}", "bold"))
+    ways = ", ".join(f"{count:,} {way}" for way, count in gains.ways_out_of_unsafe.items() if count > 0)
+    for row in (row for row in gains.rows if row.before or row.after):
+        how = f"  ({ways})" if ways and row.key == "unsafe_lines" else ""
+        terminal.say(f"  {row.label:19}{row.before:>8,}{row.after:>8,}", (how, "dim"))
+
+
+def _summarise(attempts: Sequence[Attempt]) -> None:
     terminal.say("")
     for verdict in Verdict:
         judged = [attempt for attempt in attempts if attempt.verdict is verdict]
@@ -124,6 +145,11 @@ def _summarise(
             terminal.say(f"  {count:>4}  {reason}")
         if len(reasons) > _MOST_REASONS:
             terminal.say(f"  {sum(count for _, count in reasons[_MOST_REASONS:]):>4}  for other reasons")
+
+
+def _show_next_steps(
+    attempts: Sequence[Attempt], changes: Sequence[FileChange], run: str, *, written: bool
+) -> None:
     terminal.say("")
     if any(attempt.verdict is not Verdict.VERIFIED for attempt in attempts):
         terminal.say("See each one that was turned down: ", (f"reox log {run}", "bold"))

@@ -1,6 +1,8 @@
 """A run: the rules and clippy first, then the model for what they leave."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.findings import Finding, Region
@@ -45,10 +47,10 @@ async def idiomize(
             listener(Progress("asking clippy"))
             lints = await project.lint(snapshot)
             if lints.succeeded and not clippy_goals(lints, snapshot, regions):
-                return Result(
-                    snapshot, snapshot, snapshot, declined=await _declined(survey, snapshot, regions)
-                )
+                declined = await _declined(survey, snapshot, regions)
+                return await _counted(Result(snapshot, snapshot, snapshot, declined=declined), survey, paths)
         session = await start_session(subject, project, snapshot, listener, paths)
+        at_first = await _count(survey, session.base, paths)
         course = Course(session, survey, regions, listener)
         free = FreeRounds(course)
         if wish.goal is None:
@@ -62,7 +64,19 @@ async def idiomize(
         refused = (*free.refused, *course.kept_refusals())
         declined = await _declined(survey, course.latest, course.regions)
         verified, plan = tuple(course.verified), session.baseline.plan
-        return Result(snapshot, session.base, course.latest, verified, refused, declined, plan, fault, use)
+        result = Result(snapshot, session.base, course.latest, verified, refused, declined, plan, fault, use)
+        return await _counted(result, survey, paths, at_first)
+
+
+async def _counted(
+    result: Result, survey: Survey, paths: Sequence[Path], at_first: int | None = None
+) -> Result:
+    left = await _count(survey, result.after, paths)
+    return replace(result, paths=tuple(paths), findings=(left if at_first is None else at_first, left))
+
+
+async def _count(survey: Survey, snapshot: Snapshot, paths: Sequence[Path]) -> int:
+    return sum(map(len, (await survey.findings(snapshot, paths)).values()))
 
 
 async def _declined(survey: Survey, snapshot: Snapshot, regions: Sequence[Region]) -> tuple[Finding, ...]:

@@ -1,12 +1,15 @@
 """What a run is asked for beyond its regions, and what comes of it."""
 
 from dataclasses import astuple, dataclass, field
+from functools import cached_property
+from pathlib import Path
 
 from reox_lsp._domain.edits import Span
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.findings import Finding
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._engine.events import Attempt, Spending
+from reox_lsp._engine.gains import Gains, gains_in
 from reox_lsp._proposers.model.tally import Tally
 from reox_lsp._workspace.builder import Plan
 from reox_lsp._workspace.writer import FileChange
@@ -60,6 +63,15 @@ class Result:
     # Why the model could not be used, or not to the end. What was verified stands all the same.
     fault: str = ""
     model: ModelUse | None = None
+    # The files that were asked about, and how many findings they had before and after.
+    paths: tuple[Path, ...] = ()
+    findings: tuple[int, int] = (0, 0)
+
+    @cached_property
+    def gains(self) -> Gains:
+        """Of the files that were asked about or changed. It takes about a second for 10,000 lines."""
+        paths = {*self.paths, *self.before.paths_unlike(self.after)}
+        return gains_in(self.before, self.after, sorted(paths), self.findings)
 
     @property
     def attempts(self) -> list[Attempt]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._domain.trial import Trial
 from reox_lsp._semantics.exposure import library_of
 from reox_lsp._semantics.imports import GLOB, imports_in
@@ -14,7 +13,7 @@ from reox_lsp._semantics.linkage import idle_names
 from reox_lsp._semantics.modules import FilesOfTests
 from reox_lsp._semantics.outline import Entry, outline_of
 from reox_lsp._semantics.package import Package
-from reox_lsp._workspace import manifests
+from reox_lsp._semantics.packages import by_package, package_of
 
 Pair = tuple[Entry, Entry]
 
@@ -44,7 +43,7 @@ class Comparison:
     ) -> None:
         self.trial, self.folder, self.paths = trial, folder, paths
         self.allows_additions = allows_additions
-        self.old, self.files_of_tests = _package_of(trial.base, folder)
+        self.old, self.files_of_tests = package_of(trial.base, folder)
         self.new = _rewritten(trial, self.old, self.files_of_tests, paths)
         old, new = (
             [each for path in paths for each in side.files.get(path, ())] for side in (self.old, self.new)
@@ -132,25 +131,8 @@ class Comparison:
 
 @lru_cache(maxsize=2)
 def comparisons_of(trial: Trial, *, allows_additions: bool) -> list[Comparison]:
-    by_package: dict[Path | None, list[Path]] = defaultdict(list)
-    folders = {
-        folder: manifests.nearest_manifest_folder(folder) for folder in {p.parent for p in trial.paths}
-    }
-    for path in trial.paths:
-        by_package[folders[path.parent]].append(path)
-    return [Comparison(trial, folder, paths, allows_additions) for folder, paths in by_package.items()]
-
-
-@lru_cache(maxsize=4)
-def _package_of(snapshot: Snapshot, folder: Path | None) -> tuple[Package, FilesOfTests]:
-    """Every trial of a round has the same base."""
-    sources = snapshot.sources()
-    homes = {
-        parent: manifests.nearest_manifest_folder(parent) for parent in {path.parent for path in sources}
-    }
-    sources = {path: text for path, text in sorted(sources.items()) if homes[path.parent] == folder}
-    tests = FilesOfTests(sources)
-    return Package({path: outline_of(path, text, path in tests) for path, text in sources.items()}), tests
+    packages = by_package(trial.paths)
+    return [Comparison(trial, folder, paths, allows_additions) for folder, paths in packages.items()]
 
 
 def _rewritten(trial: Trial, old: Package, tests: FilesOfTests, paths: Sequence[Path]) -> Package:
