@@ -1,11 +1,9 @@
-import json
-import os
-import subprocess
-from pathlib import Path
+"""The server in a Neovim that has no plugin."""
 
 import pytest
 
-from tests.workbench import REPOSITORY, SCRIPTS, contents
+from tests.editors.neovim import HINT, neovim
+from tests.workbench import contents
 
 WIND = """
     pub fn doubled(gusts: &[u32]) -> Vec<u32> {
@@ -27,35 +25,34 @@ WIND = """
 def test_in_neovim_a_verified_rewrite_lands_in_the_buffer_and_a_wrong_one_in_a_diagnostic(bench):
     bench.example()
     bench.write({"src/wind.rs": WIND, "src/lib.rs": bench.read() + "\npub mod wind;\n"})
-    on_disk, report_file = contents(bench.root), bench.folder / "report.json"
-    script = Path(__file__).with_name("neovim.lua")
-    homes = {
-        name: str(bench.folder / "nvim") for name in ("XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME")
-    }
-    done = subprocess.run(
-        ["nvim", "--headless", "--clean", "-n", "-l", script, SCRIPTS / "reox-lsp", report_file],
-        cwd=bench.root,
-        env={**os.environ, **homes, "PYTHONPATH": str(REPOSITORY)},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    assert done.returncode == 0, done.stderr
-    report = json.loads(report_file.read_text())
+    on_disk = contents(bench.root)
+    with neovim(bench, "", plugin=False) as editor:
+        editor.open()
+        editor.until(lambda: editor.diagnostics(HINT))
+        editor.click("Idiomize: ", "for celsius in")
+        assert "applied 1 verified rewrite" in editor.ending()
+        assert ".map(|celsius| celsius * 1.8 + 32.0)" in editor.text()
 
-    assert ".map(|celsius| celsius * 1.8 + 32.0)" in report["untouched"]["text"]
+        editor.run(r"%s/\*reading < 0.0/*reading < -0.25/")
+        editor.press("2Gi// Unsaved: é🦀<Esc>")
+        editor.click("Idiomize: ", "for reading in")
+        assert "applied 1 verified rewrite. Evidence: " in editor.ending()
+        verified = editor.text()
+        assert "-> bool {\n    readings.iter().any(|reading| *reading < -0.25)\n}\n" in verified
+        assert verified.split("\n")[1] == "// Unsaved: é🦀"
 
-    verified = report["verified"]
-    assert "applied 1 verified rewrite. Evidence: " in verified["message"]
-    assert "-> bool {\n    readings.iter().any(|reading| *reading < -0.25)\n}\n" in verified["text"]
-    assert verified["text"].split("\n")[1] == "// Unsaved: é🦀"
+        editor.click("Idiomize function", "before < after")
+        [warning] = editor.until(editor.diagnostics)
+        assert "nothing changed" in editor.ending()
+        assert editor.text() == verified
+        assert (warning["source"], warning["line"].strip()) == ("reox", "before < after || before > after")
+        assert "rejected by the test gate" in warning["message"]
+        assert "a_failed_sensor_has_not_moved" in warning["message"]
 
-    assert report["rejected"]["text"] == verified["text"]
-    [warning] = report["warnings"]
-    assert (warning["source"], warning["line"].strip()) == ("reox", "before < after || before > after")
-    assert "rejected by the test gate" in warning["message"]
-    assert "a_failed_sensor_has_not_moved" in warning["message"]
-
-    assert "gusts.iter().map(|gust| gust * 2).collect()" in report["closed_file"]["text"]
+        editor.lua(
+            'vim.lsp.get_clients()[1]:exec_cmd({ command = "reox.idiomize", arguments = { { uri = ... } } })',
+            (bench.root / "src/wind.rs").as_uri(),
+        )
+        assert "applied 1" in editor.ending()
+        assert "gusts.iter().map(|gust| gust * 2).collect()" in editor.text("src/wind.rs")
     assert contents(bench.root) == on_disk

@@ -1,17 +1,13 @@
 """The model's loop from a click."""
 
-import os
-import subprocess
-from pathlib import Path
-
 import pytest
 from lsprotocol import types
 from lsprotocol.types import DiagnosticSeverity
 
+from tests.editors.neovim import neovim
 from tests.lsp.session import editing
 from tests.model_loop.scripts import BROKEN, DIFFERS, DIGITS, RIGHT, declined, digits_as, last_words, set_up
 from tests.model_server import ModelServer
-from tests.workbench import REPOSITORY, SCRIPTS
 
 pytestmark = pytest.mark.needs("cargo", "cargo-clippy")
 
@@ -51,29 +47,24 @@ async def test_an_editor_with_no_text_prompt_offers_goals_to_choose_from(bench):
     assert "Remove the unsafe code." in last_words(request)
 
 
+# The lines of docs/editors.md, for a Neovim with no plugin.
+ASK_GOAL = """
+    vim.lsp.config("reox", {
+      capabilities = { experimental = { reoxAskGoal = true } },
+      handlers = { ["reox/askGoal"] = function(_, params) return vim.fn.input(params.prompt .. " ") end },
+    })
+"""
+
+
 @pytest.mark.needs("nvim")
 def test_in_neovim_a_typed_goal_lands_in_the_buffer(bench):
     bench.crate(DIGITS)
-    homes = {f"XDG_{name}_HOME": str(bench.folder / "nvim") for name in ("STATE", "CACHE", "DATA")}
     with ModelServer([digits_as(RIGHT)]) as server:
         set_up(bench, top=f'model = "scripted"\nbase-url = "{server.url}"')
-        done = subprocess.run(
-            [
-                "nvim",
-                "--headless",
-                "--clean",
-                "-n",
-                "-l",
-                Path(__file__).with_name("goal.lua"),
-                SCRIPTS / "reox-lsp",
-            ],
-            cwd=bench.root,
-            env={**os.environ, **homes, "PYTHONPATH": str(REPOSITORY)},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-    assert "applied 1 verified rewrite" in done.stdout, done.stderr
-    assert RIGHT in done.stdout
+        with neovim(bench, ASK_GOAL, plugin=False) as editor:
+            editor.open()
+            editor.click("with scripted, to a goal…", "while count")
+            editor.answer("What should change?", "Use an iterator.")
+            assert "applied 1 verified rewrite" in editor.ending()
+            assert RIGHT in editor.text()
     assert "# Goal\n\nUse an iterator." in last_words(server.requests[0])
