@@ -19,6 +19,8 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+	@command -v luacheck >/dev/null || { echo "make lint needs luacheck: apt install lua-check" >&2; exit 1; }
+	cd client-nvim && luacheck --quiet .
 
 clean:
 	rm -rf $(VENV) .tools dist
