@@ -1,6 +1,5 @@
 """`reox doctor`"""
 
-from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import asdict
 from pathlib import Path
@@ -10,7 +9,6 @@ from reox_lsp._cli.options import Format
 from reox_lsp._cli.targets import single_subject
 from reox_lsp._engine.doctor import Diagnosis, Health, diagnose
 from reox_lsp._engine.events import Listener
-from reox_lsp._engine.session import Subject
 from reox_lsp._workspace.settings import Overrides
 
 _STYLES = {Health.OK: "green", Health.WARNING: "yellow", Health.ERROR: "bold red"}
@@ -23,7 +21,7 @@ async def doctor(path: Path, flags: Overrides, form: Format) -> int:
     found: list[Diagnosis] = []
     diagnosis: Diagnosis | None = Diagnosis("workspace", Health.OK, valid)
     display: Listener | None = None
-    async with aclosing(_diagnoses(subject, lambda event: display(event) if display else None)) as diagnoses:
+    async with aclosing(diagnose(subject, lambda event: display(event) if display else None)) as diagnoses:
         # A check can take minutes, so each is shown as it comes. The bar has to be gone by then.
         while diagnosis is not None:
             found.append(diagnosis)
@@ -34,17 +32,6 @@ async def doctor(path: Path, flags: Overrides, form: Format) -> int:
     if form is Format.JSON:
         terminal.show_json({"checks": [asdict(diagnosis) for diagnosis in found]})
     return 2 * any(diagnosis.health is Health.ERROR for diagnosis in found)
-
-
-async def _diagnoses(subject: Subject, listener: Listener) -> AsyncGenerator[Diagnosis, None]:
-    async with aclosing(diagnose(subject, listener)) as diagnoses:
-        async for diagnosis in diagnoses:
-            yield diagnosis
-    if subject.settings.model is not None:
-        # The prompts and the SDK are slow to import.
-        from reox_lsp._engine.model_check import check_model
-
-        yield await check_model(subject, listener)
 
 
 def _show(diagnosis: Diagnosis) -> None:

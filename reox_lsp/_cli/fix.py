@@ -13,6 +13,7 @@ from reox_lsp._cli.targets import common_root, subjects
 from reox_lsp._domain.diffs import unified_diff
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.findings import Region
+from reox_lsp._domain.snapshot import FileChange
 from reox_lsp._domain.verdicts import Verdict
 from reox_lsp._engine.events import Attempt, Event
 from reox_lsp._engine.gains import Gains
@@ -21,7 +22,6 @@ from reox_lsp._engine.journal import journaled
 from reox_lsp._engine.past_runs import write_run
 from reox_lsp._engine.result import ModelUse, Result, Wish
 from reox_lsp._workspace.settings import Overrides
-from reox_lsp._workspace.writer import FileChange
 
 _MOST_REASONS = 8
 _PLACE = re.compile(r" \([^()]*:\d+\)$")

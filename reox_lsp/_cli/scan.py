@@ -19,7 +19,7 @@ async def scan(paths: Sequence[Path], form: Format, *, check: bool) -> int:
     listed = []
     for subject, files in targets:
         texts = {file: file.read_bytes() for file in files}
-        found = await Survey(subject.workspace, subject.settings.edition).findings_on_disk(files, texts)
+        found = await Survey(subject.workspace, subject.settings).findings_on_disk(files, texts)
         for file in sorted(files):
             if not is_utf8(texts[file]):
                 terminal.say(

@@ -19,7 +19,7 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class Region:
-    """A whole file, or the part of it in `span`; `rule` narrows it to one finding."""
+    """A whole file, or the part in `span`. With a `rule`, its findings in the file, or its one there."""
 
     path: Path
     span: Span | None = None
@@ -27,5 +27,5 @@ class Region:
 
     def covers(self, rule: str, span: Span) -> bool:
         if self.rule is not None:
-            return rule == self.rule and self.span is not None and span.start == self.span.start
+            return rule == self.rule and (self.span is None or span.start == self.span.start)
         return self.span is None or self.span.overlaps(span)

@@ -8,6 +8,16 @@ from functools import cached_property
 from pathlib import Path
 
 
+@dataclass(frozen=True)
+class FileChange:
+    path: Path
+    old: bytes
+    new: bytes
+
+    def reversed(self) -> "FileChange":
+        return FileChange(self.path, self.new, self.old)
+
+
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     """Paths are absolute. `texts` holds the Rust sources and whatever differs from the disk."""
@@ -36,6 +46,9 @@ class Snapshot:
 
     def paths_unlike(self, other: "Snapshot") -> list[Path]:
         return sorted({path for path, _ in self.hashes.items() ^ other.hashes.items()})
+
+    def changes_to(self, other: "Snapshot") -> list[FileChange]:
+        return [FileChange(path, self.texts[path], other.texts[path]) for path in self.paths_unlike(other)]
 
     def sources(self) -> dict[Path, bytes]:
         return {path: text for path, text in self.texts.items() if path.suffix == ".rs"}

@@ -68,6 +68,10 @@ class Course:
     def record(self, ruling: Ruling, goal: int, *, keep: bool = False) -> Attempt:
         """Before the text advances. With `keep`, a refusal is in the result whatever becomes of its code."""
         attempt = attempt_of(ruling, goal, *self._history.origin(ruling.rewrite.path, ruling.rewrite.span))
+        if attempt.verdict is Verdict.VERIFIED:
+            edits = ((file.path, edit.span) for file in ruling.rewrite.files for edit in file.edits)
+            footprint = tuple((path, self._history.origin(path, span)[0]) for path, span in edits)
+            attempt = replace(attempt, footprint=footprint, step=self._history.steps)
         self.listener(attempt)
         self._judged.add(goal)
         if attempt.verdict is Verdict.VERIFIED:
@@ -88,7 +92,7 @@ class Course:
             if region.span and region.path in moves
             else region
             for region in self.regions
-            if region.rule is None
+            if region.rule is None or region.span is None
         ]
         for follow in self.followers:
             follow(moves)

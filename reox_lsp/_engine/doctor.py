@@ -1,6 +1,7 @@
 """Checks the tools and settings, and runs every configured gate on the untouched code."""
 
 from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
@@ -35,6 +36,17 @@ class Diagnosis:
 
 
 async def diagnose(subject: Subject, listener: Listener) -> AsyncGenerator[Diagnosis]:
+    async with aclosing(_of_tools_and_gates(subject, listener)) as diagnoses:
+        async for diagnosis in diagnoses:
+            yield diagnosis
+    if subject.settings.model is not None:
+        # The prompts and the SDK are slow to import.
+        from reox_lsp._engine.model_check import check_model
+
+        yield await check_model(subject, listener)
+
+
+async def _of_tools_and_gates(subject: Subject, listener: Listener) -> AsyncGenerator[Diagnosis]:
     def quiet(event: Event) -> None:
         if not isinstance(event, Notice):
             listener(event)

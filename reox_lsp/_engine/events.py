@@ -40,6 +40,9 @@ class Attempt:
     detail: str
     diff: str
     gates: tuple[GateRun, ...]
+    # All that a verified one replaced, in that same text, and how often the text had advanced before it.
+    footprint: tuple[tuple[Path, Span], ...] = ()
+    step: int = 0
 
 
 @dataclass(frozen=True)

@@ -70,7 +70,7 @@ class FreeRounds:
         lints = await course.session.project.lint(snapshot)
         if not lints.succeeded:
             course.listener(Notice(f"clippy cannot check all of this code: {lints.complaint}"))
-        return self._untried(clippy_goals(lints, snapshot, course.regions))
+        return self._untried(clippy_goals(course.survey, lints, snapshot, course.regions))
 
     def _untried(self, goals: Sequence[Goal]) -> list[Rewrite]:
         found: dict[tuple[str, Path, Span], Rewrite] = {}

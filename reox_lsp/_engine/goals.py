@@ -25,11 +25,13 @@ async def findings_in(
 ) -> dict[Path, list[Finding]]:
     by_path = _by_path(regions)
     found = await survey.findings(snapshot, list(by_path))
+    is_silenced = survey.silence_in(snapshot.sources())
     return {
         path: [
             each
             for each in found[path]
             if any(region.covers(each.rule, each.span) for region in by_path[path])
+            and not is_silenced(path, each.rule, each.span)
         ]
         for path in by_path
     }
@@ -40,7 +42,7 @@ async def rule_goals(survey: Survey, snapshot: Snapshot, regions: Sequence[Regio
     return [goal for path, findings in found.items() for goal in goals_from_findings(path, findings)]
 
 
-def clippy_goals(lints: Build, snapshot: Snapshot, regions: Sequence[Region]) -> list[Goal]:
+def clippy_goals(survey: Survey, lints: Build, snapshot: Snapshot, regions: Sequence[Region]) -> list[Goal]:
     by_path, files_of_tests = _by_path(regions), FilesOfTests(snapshot.sources())
 
     @cache
@@ -53,13 +55,14 @@ def clippy_goals(lints: Build, snapshot: Snapshot, regions: Sequence[Region]) ->
         tests = tests_in(path)
         return tests is not None and not any(test.overlaps(span) for test in tests)
 
+    is_silenced = survey.silence_in(snapshot.sources())
+
+    def is_wanted(rewrite: Rewrite) -> bool:
+        is_asked_for = any(region.covers(rewrite.rule, rewrite.span) for region in by_path[rewrite.path])
+        return is_asked_for and not is_silenced(rewrite.path, rewrite.rule, rewrite.span)
+
     return [
-        goal
-        for goal in goals_from_lints(snapshot, lints.messages, may_edit)
-        if any(
-            region.covers(goal.rewrites[0].rule, goal.rewrites[0].span)
-            for region in by_path[goal.rewrites[0].path]
-        )
+        goal for goal in goals_from_lints(snapshot, lints.messages, may_edit) if is_wanted(goal.rewrites[0])
     ]
 
 

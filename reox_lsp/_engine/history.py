@@ -16,6 +16,10 @@ class History:
         self._ways_on: list[dict[Path, OffsetMap]] = []
         self._lines: dict[Path, Lines] = {}
 
+    @property
+    def steps(self) -> int:
+        return len(self._ways_on)
+
     def has_seen(self, snapshot: Snapshot) -> bool:
         return snapshot.digest in self._digests
 

@@ -32,7 +32,7 @@ async def idiomize(
     # A click on one finding asks for its rule's rewrite alone.
     has_model = settings.model is not None and not all(region.rule for region in regions)
     snapshot = await subject.snapshot()
-    survey = Survey(subject.workspace, settings.edition)
+    survey = Survey(subject.workspace, settings)
     paths = sorted({region.path for region in regions})
     for path in (path for path in paths if not is_utf8(snapshot.texts.get(path, b""))):
         listener(Notice(f"{snapshot.name(path)} is not UTF-8, so it was skipped"))
@@ -46,7 +46,7 @@ async def idiomize(
             # With nothing to propose, nobody should wait for the tests.
             listener(Progress("asking clippy"))
             lints = await project.lint(snapshot)
-            if lints.succeeded and not clippy_goals(lints, snapshot, regions):
+            if lints.succeeded and not clippy_goals(survey, lints, snapshot, regions):
                 declined = await _declined(survey, snapshot, regions)
                 return await _counted(Result(snapshot, snapshot, snapshot, declined=declined), survey, paths)
         session = await start_session(subject, project, snapshot, listener, paths)

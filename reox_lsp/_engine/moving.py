@@ -5,10 +5,10 @@ from enum import Enum, auto
 from pathlib import Path
 
 from reox_lsp._domain.diffs import word_edits
-from reox_lsp._domain.edits import Edit, OffsetMap, Span, apply_edits
+from reox_lsp._domain.edits import Edit, OffsetMap, apply_edits
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._engine.events import Listener, Notice, Progress
-from reox_lsp._engine.result import Result
+from reox_lsp._engine.result import Result, follow
 from reox_lsp._engine.session import Subject, open_project, with_saved_texts
 from reox_lsp._semantics.reach import is_elsewhere
 from reox_lsp._syntax.source import parse
@@ -69,10 +69,6 @@ async def move(result: Result, subject: Subject, listener: Listener) -> Result |
     refused = [(attempt, follow(result.after, after, attempt.path, span)) for attempt, span in result.refused]
     standing = tuple((attempt, span) for attempt, span in refused if span is not None)
     return replace(result, taken=taken, before=now, after=after, refused=standing)
-
-
-def follow(old: Snapshot, new: Snapshot, path: Path, span: Span) -> Span | None:
-    return OffsetMap(word_edits(old.texts.get(path, b""), new.texts.get(path, b""))).follow(span)
 
 
 def _broke(before: Snapshot, now: Snapshot, path: Path) -> bool:

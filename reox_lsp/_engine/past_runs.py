@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from reox_lsp._domain.errors import ReoxError
-from reox_lsp._domain.snapshot import content_hash
+from reox_lsp._domain.snapshot import FileChange, content_hash
 from reox_lsp._engine.events import Spending
 from reox_lsp._engine.journal import FORMAT, RECORDS_FILE, Journal, runs_home
 from reox_lsp._workspace.store import read_cache
-from reox_lsp._workspace.writer import FileChange, write_changes
+from reox_lsp._workspace.writer import write_changes
 
 Record = dict[str, Any]
 

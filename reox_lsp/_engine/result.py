@@ -1,18 +1,18 @@
 """What a run is asked for beyond its regions, and what comes of it."""
 
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from reox_lsp._domain.edits import Span
+from reox_lsp._domain.diffs import word_edits
+from reox_lsp._domain.edits import OffsetMap, Span
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.findings import Finding
-from reox_lsp._domain.snapshot import Snapshot
+from reox_lsp._domain.snapshot import FileChange, Snapshot
 from reox_lsp._engine.events import Attempt, Spending
 from reox_lsp._engine.gains import Gains, gains_in
 from reox_lsp._proposers.model.tally import Tally
 from reox_lsp._workspace.builder import Plan
-from reox_lsp._workspace.writer import FileChange
 
 
 @dataclass(frozen=True)
@@ -80,5 +80,18 @@ class Result:
 
     @property
     def changes(self) -> list[FileChange]:
-        paths = self.before.paths_unlike(self.after)
-        return [FileChange(path, self.before.texts[path], self.after.texts[path]) for path in paths]
+        return self.before.changes_to(self.after)
+
+    def reduced(self, after: Snapshot, verdict: Attempt) -> "Result":
+        """With only a part of its changes, which `verdict` is about."""
+        places = ((each, follow(self.before, after, each.path, each.span)) for each, _ in self.refused)
+        return replace(
+            self,
+            after=after,
+            verified=(verdict,),
+            refused=tuple((each, span) for each, span in places if span),
+        )
+
+
+def follow(old: Snapshot, new: Snapshot, path: Path, span: Span) -> Span | None:
+    return OffsetMap(word_edits(old.texts.get(path, b""), new.texts.get(path, b""))).follow(span)

@@ -44,6 +44,8 @@ class Subject:
     workspace: Workspace
     settings: Settings
     buffers: Mapping[Path, bytes] = field(default_factory=dict)
+    # Nobody has asked for this work yet, so it gives way to any other.
+    is_ahead: bool = False
 
     @property
     def cache(self) -> Path:
@@ -131,7 +133,9 @@ async def open_project(subject: Subject, snapshot: Snapshot, listener: Listener)
         listener(Notice(f"builds and tests run without a sandbox, because {sandbox.lack}"))
     listener(Progress("copying the workspace"))
     layout = layout_of(subject.workspace, subject.settings, subject.buffers).with_files(snapshot.texts)
-    async with lease(subject.cache, layout, sandbox, subject.settings.sandbox) as shadow:
+    async with lease(
+        subject.cache, layout, sandbox, subject.settings.sandbox, gives_way=subject.is_ahead
+    ) as shadow:
         project = Project(subject.workspace, subject.settings, shadow, snapshot)
         await project.prepare(snapshot)
         yield project

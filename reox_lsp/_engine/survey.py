@@ -2,15 +2,18 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from reox_lsp._domain.crates import Dialect
+from reox_lsp._domain.edits import Span
 from reox_lsp._domain.findings import Finding
 from reox_lsp._domain.snapshot import Snapshot, content_hash
 from reox_lsp._engine.workers import in_worker
 from reox_lsp._idioms.finder import find
+from reox_lsp._idioms.silence import Silence
 from reox_lsp._semantics.crate_facts import CrateFacts, crate_facts
 from reox_lsp._semantics.modules import FilesOfTests
 from reox_lsp._syntax.source import parse
@@ -18,6 +21,7 @@ from reox_lsp._workspace import manifests
 from reox_lsp._workspace.discovery import Workspace, rust_files
 from reox_lsp._workspace.layout import files_of_program
 from reox_lsp._workspace.rustc import edition_of
+from reox_lsp._workspace.settings import Settings
 from reox_lsp._workspace.text_files import is_utf8
 
 # Below this, scanning takes less time than handing the text to a worker.
@@ -27,18 +31,32 @@ _WORKER_BYTES = 100_000
 class Survey:
     """Remembers the last findings of each file, by content."""
 
-    def __init__(self, workspace: Workspace, edition: str | None) -> None:
+    def __init__(self, workspace: Workspace, settings: Settings, *, has_workers: bool = True) -> None:
         self._workspace = workspace
-        self._edition = edition
+        self._edition = settings.edition
+        self._ignored = settings.ignore
+        self._has_workers = has_workers
         self._known: dict[Path, dict[tuple[str, CrateFacts], list[Finding]]] = defaultdict(dict)
 
     async def findings(self, snapshot: Snapshot, paths: Sequence[Path]) -> Mapping[Path, Sequence[Finding]]:
+        """The silenced ones too, so that hiding a finding improves nothing."""
         return await self._scan(snapshot.sources(), paths)
+
+    def silence_in(self, sources: Mapping[Path, bytes]) -> Callable[[Path, str, Span], bool]:
+        """Tells whether a person has silenced a rule or lint at a place."""
+        package_of = cache(self._package)
+
+        @cache
+        def silence(package: Path) -> Silence:
+            own = {path: text for path, text in sources.items() if package_of(path.parent) == package}
+            return Silence(own, self._ignored, package)
+
+        return lambda path, rule, span: silence(package_of(path.parent)).covers(path, rule, span)
 
     async def findings_on_disk(
         self, paths: Sequence[Path], buffers: Mapping[Path, bytes]
     ) -> Mapping[Path, Sequence[Finding]]:
-        """With `buffers` laid over the files. Only the crates of `paths` are read."""
+        """Those not silenced, with `buffers` laid over the files. Only the crates of `paths` are read."""
         entry = self._workspace.entry
         if entry is not None:
             files = files_of_program(entry, buffers) if entry in buffers or entry.exists() else []
@@ -49,7 +67,12 @@ class Survey:
         for file in {*files, *paths}:
             with suppress(OSError):
                 sources[file] = buffers[file] if file in buffers else file.read_bytes()
-        return await self._scan({path: text for path, text in sources.items() if path.suffix == ".rs"}, paths)
+        sources = {path: text for path, text in sources.items() if path.suffix == ".rs"}
+        found, is_silenced = await self._scan(sources, paths), self.silence_in(sources)
+        return {
+            path: [each for each in found[path] if not is_silenced(path, each.rule, each.span)]
+            for path in found
+        }
 
     def dialect(self, path: Path, sources: Mapping[Path, bytes]) -> Dialect:
         if self._workspace.entry is not None:
@@ -77,9 +100,8 @@ class Survey:
     async def _scan_file(self, path: Path, text: bytes, facts: CrateFacts) -> list[Finding]:
         key, known = (content_hash(text), facts), self._known[path]
         if key not in known:
-            findings = (
-                await in_worker(_find_in, text, facts) if len(text) > _WORKER_BYTES else _find_in(text, facts)
-            )
+            is_heavy = self._has_workers and len(text) > _WORKER_BYTES
+            findings = await in_worker(_find_in, text, facts) if is_heavy else _find_in(text, facts)
             # A run asks about the old and the new text in turn.
             self._known[path] = known = {**dict(list(known.items())[-2:]), key: findings}
         return known[key]

@@ -52,7 +52,7 @@ async def verify_patch(subject: Subject, patch: bytes, listener: Listener) -> Ve
     rewrite = rewrite_between(base, texts)
     if rewrite is None:
         raise ReoxError("the patch changes nothing. Check that it is the right one.")
-    return await _verify(subject, base, rewrite, listener, allows_additions=False)
+    return await verify_rewrite(subject, base, rewrite, listener, allows_additions=False)
 
 
 async def verify_since(
@@ -74,10 +74,10 @@ async def verify_since(
     rewrite = rewrite_between(base, {path: text_of(path, snapshot) for path in old})
     if rewrite is None:
         raise ReoxError(f"nothing has changed since {revision}. Give an earlier revision, such as HEAD~1.")
-    return await _verify(subject, base, rewrite, listener, allows_additions=True)
+    return await verify_rewrite(subject, base, rewrite, listener, allows_additions=True)
 
 
-async def _verify(
+async def verify_rewrite(
     subject: Subject, base: Snapshot, rewrite: Rewrite, listener: Listener, *, allows_additions: bool
 ) -> Verification:
     async def make_trial(rewrites: Sequence[Rewrite]) -> Trial:

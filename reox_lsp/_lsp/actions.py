@@ -1,92 +1,136 @@
-"""The "Idiomize" actions at a place, and the argument of the command that they run."""
+"""The code actions at a place."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable
 
-from lsprotocol.converters import get_converter
-from lsprotocol.types import CodeAction, CodeActionParams, Command, Range
+from lsprotocol import types
 
 from reox_lsp._domain.edits import Span
-from reox_lsp._domain.errors import ReoxError
-from reox_lsp._domain.findings import Finding, Region
-from reox_lsp._engine.result import Wish
-from reox_lsp._lsp.documents import Document, Documents, path_of
-from reox_lsp._syntax.items import items_of
-from reox_lsp._syntax.nodes import name_of
-from reox_lsp._syntax.source import parse
+from reox_lsp._domain.findings import Region
+from reox_lsp._domain.verdicts import Verdict
+from reox_lsp._lsp import commands
+from reox_lsp._lsp.contracts import Hint, Mark
+from reox_lsp._lsp.diagnostics import diagnostic_of
+from reox_lsp._lsp.documents import Document
+from reox_lsp._lsp.findings import Knowledge
+from reox_lsp._lsp.marks import Placed
 
-KIND = "refactor.rewrite.idiomize"
-IDIOMIZE = "reox.idiomize"
+_IDIOMIZE, _SILENCE, _FIX = "refactor.rewrite.idiomize", "refactor.rewrite.silence", "quickfix"
+KINDS = [_IDIOMIZE, _SILENCE, _FIX]
 _MOST_FINDINGS = 5
-_converter = get_converter()
 
 
-def actions_at(
-    document: Document, findings: Sequence[Finding], params: CodeActionParams, model: str | None
-) -> list[CodeAction]:
-    """Narrowest first. Each that may send code to `model` says so."""
-    wanted = params.context.only
-    if wanted and not any(f"{KIND}.".startswith(f"{getattr(kind, 'value', kind)}.") for kind in wanted):
-        return []
-    positions, source = document.positions, parse(document.text)
-    place = positions.span(params.range)
+class Actions:
+    """`note` gives what is known beforehand of a finding's rewrite."""
 
-    def action(title: str, span: Span | None = None, **more: object) -> CodeAction:
-        target = {"uri": document.uri, **more}
+    def __init__(
+        self, document: Document, place: Span, known: Knowledge, note: Callable[[Region], str]
+    ) -> None:
+        self._document = document
+        self._place = place
+        self._known = known
+        self._note = note
+        text = document.text
+        last = text.find(b"\n", max(place.start, place.end - 1))
+        self._lines = Span(text.rfind(b"\n", 0, place.start) + 1, len(text) if last < 0 else last + 1)
+
+    def offered(
+        self, marks: Placed, context: types.CodeActionContext, *, may_run: bool
+    ) -> list[types.CodeAction]:
+        """Narrowest first."""
+        near = [hint for hint in self._known.hints_at(self._lines) if hint.span.overlaps(self._lines)]
+        near.sort(key=lambda hint: (not hint.span.touches(self._place), not hint.has_rewrite))
+        found = [
+            each for mark, span in marks if span.touches(self._lines) for each in self._for_mark(mark, span)
+        ]
+        # An editor asks at each move of the cursor, and shows a light bulb for any answer.
+        is_unasked = context.trigger_kind == types.CodeActionTriggerKind.Automatic
+        if is_unasked and not found and not (near and self._known.scan.shows_hints):
+            return []
+        if may_run:
+            found += [*self._for_findings([hint for hint in near if hint.has_rewrite]), *self._for_scopes()]
+        found += self._to_silence(near[0]) if near else []
+        wanted = [f"{getattr(kind, 'value', kind)}." for kind in context.only or ()]
+        return [each for each in found if not wanted or f"{each.kind}.".startswith(tuple(wanted))]
+
+    def _for_mark(self, mark: Mark, span: Span) -> list[types.CodeAction]:
+        model = f" with {mark.again.model}" if mark.again.model else ""
+        titles = (
+            {commands.PREVIEW: "Preview the unverified rewrite…"}
+            if mark.verdict is Verdict.UNVERIFIED
+            else {}
+        )
+        titles |= {
+            commands.SHOW_DIFF: f"Show the {mark.verdict} diff",
+            commands.RETRY: f"Retry the rewrite{model}",
+            commands.DISMISS: f"Dismiss the {mark.verdict} rewrite",
+        }
+        diagnostics = [diagnostic_of(mark, self._document.positions.range(span))]
+        return [
+            types.CodeAction(title, _FIX, diagnostics, command=_command(title, name, {"mark": mark.id}))
+            for name, title in titles.items()
+        ]
+
+    def _for_findings(self, hints: list[Hint]) -> list[types.CodeAction]:
+        found = []
+        for hint in hints[:_MOST_FINDINGS]:
+            note = self._note(Region(self._document.path, hint.span, hint.rule))
+            found.append(
+                self._action(
+                    f"Idiomize: {hint.message}{f' ({note})' * bool(note)}", hint.span, rule=hint.rule
+                )
+            )
+        if hints:
+            rule = hints[0].rule
+            count = sum(hint.has_rewrite and hint.rule == rule for hint in self._known.scan.hints)
+            found += [self._action(f"Idiomize all {count:,} of {rule} in this file", rule=rule)] * (count > 1)
+        return found
+
+    def _for_scopes(self) -> list[types.CodeAction]:
+        """Each that may send code to a model says so."""
+        place, model = self._place, self._known.scan.model
+        scopes: list[tuple[str, Span | None]] = [("selection", place)] if place.start < place.end else []
+        # A cursor in the margin before `fn`, or a selection of whole lines, still means that function.
+        around = self._lines if place.start == place.end else place
+        text = around.of(self._document.text)
+        start = around.start + len(text) - len(text.lstrip())
+        function = self._known.function_around(place) or self._known.function_around(
+            Span(start, start + len(text.strip()))
+        )
+        scopes += [(f"function `{function.name}`", Span(function.start, function.end))] if function else []
+        scopes.append(("file", None))
+        if model is None:
+            return [self._action(f"Idiomize {what}", span, model=False) for what, span in scopes]
+        found = [self._action(f"Idiomize {what} with {model}", span, model=model) for what, span in scopes]
+        what, span = scopes[0]
+        return [
+            *found,
+            self._action(f"Idiomize {what} with {model}, to a goal…", span, model=model, askGoal=True),
+        ]
+
+    def _to_silence(self, hint: Hint) -> list[types.CodeAction]:
+        ways = {"here, with a comment": hint.span, "everywhere, in reox.toml": None}
+        return [
+            self._action(f"Silence {hint.rule} {way}", span, _SILENCE, commands.SILENCE, rule=hint.rule)
+            for way, span in ways.items()
+        ]
+
+    def _action(
+        self,
+        title: str,
+        span: Span | None = None,
+        kind: str = _IDIOMIZE,
+        name: str = commands.IDIOMIZE,
+        **more: object,
+    ) -> types.CodeAction:
+        target = {"uri": self._document.uri, **more}
         if span is not None:
-            target["range"] = _converter.unstructure(positions.range(span))
-        return CodeAction(title, KIND, command=Command(title=title, command=IDIOMIZE, arguments=[target]))
-
-    lines = source.lines.whole(place)
-    near = [finding for finding in findings if finding.edits and finding.span.overlaps(lines)]
-    near.sort(key=lambda finding: not finding.span.touches(place))
-    actions = [
-        action(f"Idiomize: {each.message}", each.span, rule=each.rule) for each in near[:_MOST_FINDINGS]
-    ]
-    wider = [("selection", place)] * (place.start < place.end)
-    # A cursor in the margin before `fn`, or a selection of whole lines, still means that function.
-    text = (lines if place.start == place.end else place).of(document.text)
-    start = (lines if place.start == place.end else place).start + len(text) - len(text.lstrip())
-    items = items_of(source)
-    item = items.at(place)
-    item = item if item and item.is_function else items.at(Span(start, start + len(text.strip())))
-    if item is not None and item.is_function:
-        wider.append((f"function `{name_of(source, item.node)}`", item.span))
-    scopes: list[tuple[str, Span | None]] = [*wider, ("file", None)]
-    if model is None:
-        return [*actions, *(action(f"Idiomize {what}", span, model=False) for what, span in scopes)]
-    actions += [action(f"Idiomize {what} with {model}", span, model=model) for what, span in scopes]
-    what, span = scopes[0]
-    return [*actions, action(f"Idiomize {what} with {model}, to a goal…", span, model=model, askGoal=True)]
+            place = self._document.positions.range(span)
+            ends = {"start": place.start, "end": place.end}
+            target["range"] = {
+                key: {"line": end.line, "character": end.character} for key, end in ends.items()
+            }
+        return types.CodeAction(title, kind, command=_command(title, name, target))
 
 
-def options_of(arguments: Sequence[Any]) -> dict[str, Any]:
-    first = arguments[0] if arguments else None
-    return first if isinstance(first, dict) else {"uri": first}
-
-
-def wish_of(options: Mapping[str, Any]) -> Wish:
-    goal = options.get("goal")
-    if not isinstance(goal, str | None):
-        raise ReoxError("the `goal` of a reox command has to be text.")
-    return Wish(goal, document=bool(options.get("document")), retry=bool(options.get("retry")))
-
-
-def region_of(arguments: Sequence[Any], documents: Documents) -> Region:
-    """Reads `{uri, range?, rule?}`, or a bare URI."""
-    target = options_of(arguments)
-    path = path_of(str(target.get("uri")))
-    if path is None or path.suffix != ".rs":
-        raise ReoxError(f"{IDIOMIZE} needs the `uri` of a Rust file. Save the buffer as a .rs file first.")
-    document = documents.get(path)
-    if document.version is None and not path.is_file():
-        raise ReoxError(f"{path} does not exist. Give the path of a workspace, crate, folder or .rs file.")
-    if target.get("range") is None:
-        return Region(path)
-    try:
-        span = document.positions.span(_converter.structure(target["range"], Range))
-    except Exception:
-        raise ReoxError(
-            f"the `range` given to {IDIOMIZE} is no LSP range. Give a `start` and an `end`."
-        ) from None
-    return Region(path, span, str(target["rule"]) if target.get("rule") else None)
+def _command(title: str, name: str, argument: object) -> types.Command:
+    return types.Command(title=title, command=name, arguments=[argument])

@@ -1,45 +1,99 @@
-"""Questions to the person. The protocol has no text prompt, so a client may offer one of its own."""
+"""Questions to the person. The protocol has no text prompt and no preview, so a client may offer its own."""
 
-from lsprotocol.types import MessageActionItem, MessageType, ShowMessageRequestParams
+from contextlib import suppress
+from pathlib import Path
 
-from reox_lsp._domain.errors import Offer
-from reox_lsp._engine.result import Result, Wish
-from reox_lsp._lsp.delivery import Delivery, deliver
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from reox_lsp._domain.lines import BOM
+from reox_lsp._lsp.contracts import Json, Preview
 from reox_lsp._lsp.editor import Editor
 
-ASK_GOAL = "reox/askGoal"
-_CHOICES = {
-    "Remove unsafe": Wish("Remove the unsafe code."),
-    "Return a Result": Wish("Report failure with Result or Option, in place of status codes."),
-    "Use an enum": Wish("Use an enum in place of constants that are the cases of one choice."),
-    "Simplify": Wish("Simplify the control flow, with iterators and early returns."),
-    "Document": Wish("document"),
+_GOALS = {
+    "Remove unsafe": "Remove the unsafe code.",
+    "Return a Result": "Report failure with Result or Option, in place of status codes.",
+    "Use an enum": "Use an enum in place of constants that are the cases of one choice.",
+    "Simplify": "Simplify the control flow, with iterators and early returns.",
+    "Document": "document",
 }
 
 
-async def ask_for_goal(editor: Editor) -> Wish | None:
+async def ask_for_goal(editor: Editor) -> str | None:
     """None when the person backs out."""
-    server = editor.server
-    offers = server.client_capabilities.experimental
-    if isinstance(offers, dict) and offers.get("reoxAskGoal"):
-        typed = await server.protocol.send_request_async(ASK_GOAL, {"prompt": "What should change?"})
-        return Wish(typed) if isinstance(typed, str) and typed.strip() else None
-    choices = [MessageActionItem(title) for title in _CHOICES]
-    chosen = await server.window_show_message_request_async(
-        ShowMessageRequestParams(MessageType.Info, "reox: what should change?", choices)
-    )
-    return _CHOICES.get(chosen.title) if chosen else None
+    if editor.offers("reoxAskGoal"):
+        typed = await editor.ask("reox/askGoal", {"prompt": "What should change?"})
+        return typed if isinstance(typed, str) and typed.strip() else None
+    return _GOALS.get(await pick(editor, "what should change?", list(_GOALS)) or "")
 
 
-async def offer_mend(editor: Editor, message: str, offer: Offer) -> None:
-    question = ShowMessageRequestParams(
-        MessageType.Error, f"reox: {message}", [MessageActionItem(offer.title)]
+async def pick(
+    editor: Editor, message: str, buttons: list[str], kind: types.MessageType = types.MessageType.Info
+) -> str | None:
+    question = types.ShowMessageRequestParams(
+        kind, f"reox: {message}", list(map(types.MessageActionItem, buttons))
     )
-    if await editor.server.window_show_message_request_async(question) is None:
-        return
-    if await deliver(editor, Result(offer.before, offer.before, offer.after)) is Delivery.APPLIED:
-        editor.say("made that edit. Choose the action again.")
-    else:
-        editor.say(
-            "the file has changed, or the editor refused the edit. Make it by hand.", MessageType.Warning
-        )
+    try:
+        chosen = await editor.ask(types.WINDOW_SHOW_MESSAGE_REQUEST, question)
+    except JsonRpcException:
+        editor.say(f"{message} This editor cannot ask that, so nothing was done.", "error")
+        return None
+    return str(chosen.title) if chosen else None
+
+
+def confirms_edits(editor: Editor) -> bool:
+    """Whether the editor itself will show or ask about an edit that is marked as needing that."""
+    workspace = editor.server.client_capabilities.workspace
+    edits = workspace.workspace_edit if workspace else None
+    return not editor.is_reox_client and edits is not None and edits.change_annotation_support is not None
+
+
+async def choose(editor: Editor, preview: Preview) -> list[int] | None:
+    everything = [rewrite["id"] for rewrite in preview.rewrites]
+    if editor.is_reox_client:
+        reply = await editor.ask("reox/preview", _as_sent(editor, preview))
+        accepted = reply.get("accepted") if isinstance(reply, dict) else None
+        return [number for number in everything if number in accepted] if isinstance(accepted, list) else None
+    if confirms_edits(editor):
+        if editor.name == "Neovim":  # Its question shows no diff.
+            await show_file(editor, preview.diff_file)
+        return everything
+    window = editor.server.client_capabilities.window
+    if not preview.is_required and not (window and window.show_message):
+        return everything
+    where = "" if await show_file(editor, preview.diff_file) else f" The diff is in {preview.diff_file}."
+    kind = types.MessageType.Warning if preview.warning else types.MessageType.Info
+    question = " ".join(filter(None, [preview.warning, f"Apply {preview.title}?"])) + where
+    return everything if await pick(editor, question, ["Apply", "Discard"], kind) == "Apply" else None
+
+
+async def show_file(editor: Editor, file: Path) -> bool:
+    window = editor.server.client_capabilities.window
+    if window and window.show_document and window.show_document.support:
+        with suppress(JsonRpcException):
+            shown = await editor.ask(types.WINDOW_SHOW_DOCUMENT, types.ShowDocumentParams(file.as_uri()))
+            return bool(shown and shown.success)
+    return False
+
+
+def _as_sent(editor: Editor, preview: Preview) -> Json:
+    uris = {change.path: editor.documents.get(change.path).uri for change in preview.changes}
+    return {
+        "title": preview.title,
+        "warning": preview.warning,
+        "files": [
+            {
+                "uri": uris[each.path],
+                "old": each.old.removeprefix(BOM).decode(),
+                "new": each.new.removeprefix(BOM).decode(),
+            }
+            for each in preview.changes
+        ],
+        "rewrites": [
+            {
+                **{key: each[key] for key in each if key != "path"},
+                "uri": editor.documents.get(each["path"]).uri,
+            }
+            for each in preview.rewrites
+        ],
+    }

@@ -2,8 +2,10 @@
 
 import asyncio
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote_to_bytes, urlsplit
 
@@ -20,7 +22,7 @@ class Document:
     text: bytes
     encoding: str
 
-    @property
+    @cached_property
     def positions(self) -> Positions:
         return Positions(self.text, self.encoding, hides_bom=self.version is None)
 
@@ -28,6 +30,9 @@ class Document:
 class Documents:
     def __init__(self) -> None:
         self.encoding = "utf-16"
+        # It grows whenever something changes that a verdict may depend on, and the listeners are then told.
+        self.generation = 0
+        self.listeners: list[Callable[[], None]] = []
         self._open: dict[Path, Document] = {}
         self._changed = asyncio.Event()
 
@@ -37,12 +42,12 @@ class Documents:
         if path is None or path.suffix != ".rs":
             return None
         self._open[path] = Document(uri, path, version, text.encode(errors="replace"), self.encoding)
-        self._announce()
+        self.announce()
         return self._open[path]
 
     def close(self, uri: str) -> Document | None:
         path = path_of(uri)
-        self._announce()
+        self.announce()
         return self._open.pop(path, None) if path else None
 
     def get(self, path: Path) -> Document:
@@ -60,15 +65,20 @@ class Documents:
     def buffers(self) -> dict[Path, bytes]:
         return {path: self._open[path].text for path in self.sources()}
 
-    async def next_change(self, seconds: float) -> bool:
-        """Waits for any text to change, and says whether one did."""
+    async def next_change(self, generation: int, seconds: float) -> bool:
+        """Waits for a later generation, and says whether one came."""
+        if generation != self.generation:
+            return True
         try:
             await asyncio.wait_for(self._changed.wait(), seconds)
         except TimeoutError:
             return False
         return True
 
-    def _announce(self) -> None:
+    def announce(self) -> None:
+        self.generation += 1
+        for listener in self.listeners:
+            listener()
         self._changed.set()
         self._changed = asyncio.Event()
 

@@ -9,27 +9,24 @@ from lsprotocol.types import WorkDoneProgressBegin, WorkDoneProgressEnd, WorkDon
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from reox_lsp._engine.events import Progress
+# What the job is doing, and how many hundredths of it are done.
+Report = Callable[[str, int | None], None]
 
 
 @asynccontextmanager
-async def shown_progress(server: LanguageServer) -> AsyncIterator[Callable[[Progress], None]]:
+async def shown_progress(server: LanguageServer, title: str) -> AsyncIterator[Report]:
     """Cancelling it in the editor cancels the current task."""
     bars, token, task = server.work_done_progress, str(uuid.uuid4()), asyncio.current_task()
     if task is None or not await _created(server, token):
-        yield lambda _: None
+        yield lambda doing, share: None
         return
-
-    def report(progress: Progress) -> None:
-        share = 100 * progress.done // progress.total if progress.total else None
-        bars.report(token, WorkDoneProgressReport(message=progress.doing, percentage=share))
-
-    bars.begin(token, WorkDoneProgressBegin(title="Idiomize", cancellable=True, percentage=0))
+    bars.begin(token, WorkDoneProgressBegin(title=title, cancellable=True, percentage=0))
     bars.tokens[token].add_done_callback(lambda _: task.cancel())
     try:
-        yield report
+        yield lambda doing, share: bars.report(token, WorkDoneProgressReport(message=doing, percentage=share))
     finally:
         bars.end(token, WorkDoneProgressEnd())
+        bars.tokens.pop(token, None)
 
 
 async def _created(server: LanguageServer, token: str) -> bool:

@@ -1,10 +1,11 @@
 """Runs the language server on the standard streams."""
 
+import gc
 import logging
 import os
 from pathlib import Path
 
-from reox_lsp._lsp.server import create_server
+from reox_lsp._lsp.spawning import spawn
 
 
 def serve() -> None:
@@ -14,4 +15,14 @@ def serve() -> None:
         os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)
     logging.basicConfig(level=logging.ERROR)
-    create_server().start_io(requests, replies)
+    scanner = spawn("scanner")
+    # Importing makes only objects that stay, so collecting meanwhile is wasted time.
+    gc.disable()
+    from importlib.metadata import version
+
+    from reox_lsp._lsp.server import create_server
+
+    server = create_server(scanner, version("reox-lsp"))
+    gc.freeze()
+    gc.enable()
+    server.start_io(requests, replies)

@@ -2,13 +2,12 @@
 
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from tree_sitter import Node
 
 from reox_lsp._syntax.expressions import has_token, part
 from reox_lsp._syntax.nodes import ancestors, code_children, descendants, name_of
-from reox_lsp._syntax.source import Source
+from reox_lsp._syntax.source import Source, tree_cache
 
 
 @dataclass(frozen=True, slots=True)
@@ -232,7 +231,7 @@ def _sources(source: Source, node: Node, path: str) -> tuple[str, ...]:
     return tuple(found)
 
 
-@lru_cache(maxsize=64)
+@tree_cache(maxsize=64)
 def _names_in(source: Source, scope: Node) -> _Names:
     names = _Names()
     for item in scope.named_children:

@@ -3,13 +3,12 @@
 from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass
-from functools import lru_cache
 
 from tree_sitter import Node
 
 from reox_lsp._domain.edits import Span
 from reox_lsp._syntax.nodes import code_children, name_of, outer_attributes
-from reox_lsp._syntax.source import Source
+from reox_lsp._syntax.source import Source, tree_cache
 
 _CONTAINERS = frozenset({"mod_item", "impl_item", "trait_item", "foreign_mod_item"})
 
@@ -64,7 +63,7 @@ class Items:
         return item
 
 
-@lru_cache(maxsize=32)
+@tree_cache(maxsize=32)
 def items_of(source: Source) -> Items:
     return Items(source)
 

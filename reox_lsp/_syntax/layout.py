@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -10,7 +9,7 @@ from reox_lsp._domain.edits import Edit, Span, apply_edits
 from reox_lsp._domain.lines import line_end_at, with_line_end
 from reox_lsp._syntax.expressions import STRINGS
 from reox_lsp._syntax.nodes import descendants, span_of
-from reox_lsp._syntax.source import Source
+from reox_lsp._syntax.source import Source, tree_cache
 
 MAX_WIDTH = 100
 _INDENT = re.compile(rb"[ \t]*")
@@ -60,7 +59,7 @@ def indent_at(source: Source, offset: int) -> str:
     return _spaces(source.text, _line_start(source, offset)).decode()
 
 
-@lru_cache(maxsize=8)
+@tree_cache(maxsize=8)
 def indent_unit(source: Source) -> str:
     steps = Counter(match[2] for match in _BLOCK_OPENING.finditer(source.text))
     return steps.most_common(1)[0][0].decode() if steps else "    "

@@ -1,7 +1,8 @@
 """A parsed Rust file."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
+from typing import ParamSpec, TypeVar, cast
 
 import tree_sitter_rust
 from tree_sitter import Language, Node, Parser
@@ -11,6 +12,9 @@ from reox_lsp._domain.lines import Lines
 from reox_lsp._syntax import gaps
 
 RUST = Language(tree_sitter_rust.language())
+_Arguments = ParamSpec("_Arguments")
+_Answer = TypeVar("_Answer")
+_forgetters: list[Callable[[], None]] = []
 
 
 class Source:
@@ -48,6 +52,22 @@ class Source:
                 pending += [child for child in reversed(node.children) if child.has_error]
 
 
-@lru_cache(maxsize=32)
+def tree_cache(maxsize: int) -> Callable[[Callable[_Arguments, _Answer]], Callable[_Arguments, _Answer]]:
+    """An `lru_cache` for what keeps a tree alive, so that `forget_trees` can empty it."""
+
+    def cached(function: Callable[_Arguments, _Answer]) -> Callable[_Arguments, _Answer]:
+        remembering = lru_cache(maxsize)(function)
+        _forgetters.append(remembering.cache_clear)
+        return cast("Callable[_Arguments, _Answer]", remembering)
+
+    return cached
+
+
+def forget_trees() -> None:
+    for forget in _forgetters:
+        forget()
+
+
+@tree_cache(maxsize=32)
 def parse(text: bytes) -> Source:
     return Source(text)

@@ -21,6 +21,7 @@ _ENV_FILE_NAME = re.compile(r"\.env(rc|[._-].*)?|.*\.env")
 _ASSIGNMENT = re.compile(rf"""(?<!\{{)({KEY_VARIABLE}['"]?[ \t]*[=:])[^\r\n]*""")
 _MENTION = re.compile(rf"[^#=]*\b{KEY_VARIABLE}\b")
 _withdrawn: dict[str, str] = {}
+_FROM_EDITOR = "the editor's secret storage"
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,19 @@ def withdraw_key() -> None:
         del os.environ[name]
 
 
+def withdrawn_key() -> str:
+    return _withdrawn.get(KEY_VARIABLE, "")
+
+
+def adopt_keys(withdrawn: str, from_editor: str) -> None:
+    """For a process of reox's own, which is told the keys rather than inheriting them."""
+    _withdrawn.update({KEY_VARIABLE: withdrawn, _FROM_EDITOR: from_editor.strip()})
+
+
 def find_keys(roots: Iterable[Path]) -> Iterator[Key]:
     """The one to use comes first."""
+    if value := _withdrawn.get(_FROM_EDITOR):
+        yield Key(value, _FROM_EDITOR)
     if value := os.environ.get(KEY_VARIABLE, "").strip() or _withdrawn.get(KEY_VARIABLE):
         yield Key(value, f"the variable {KEY_VARIABLE}")
     for file in env_files(roots):

@@ -23,12 +23,14 @@ NOT_ABOUT_CHECKS = {
     "base_url",
     "budget",
     "loop",
+    "ignore",
+    "editor",
     "passed_over",
     "is_base_url_trusted",
     "is_model_trusted",
 }
-# A workspace must not decide where its source and the user's key go, or what that may cost.
-_USERS_OWN = ("model", "base-url", "budget")
+# A workspace must not decide where its source and the user's key go, at what cost, or what runs unasked.
+_USERS_OWN = ("model", "base-url", "budget", "editor")
 
 
 def _as_arguments(value: object) -> object:
@@ -166,10 +168,27 @@ class LoopSettings(_Table):
     timeout: Seconds = 600
 
 
+class VerifyAhead(StrEnum):
+    """From the least that runs unasked to the most."""
+
+    NEVER = "never"
+    AFTER_FIRST = "after-first"
+    ALWAYS = "always"
+
+
+class EditorSettings(_Table):
+    preview: bool = False
+    hints: bool = True
+    verify_ahead: VerifyAhead = VerifyAhead.AFTER_FIRST
+    trusted: bool = True
+
+
 class _Written(_Table):
     preset: Preset | None = None
     min_evidence: Evidence | None = None
     edition: Annotated[Literal["2015", "2018", "2021", "2024"], BeforeValidator(str)] | None = None
+    ignore: Texts = ()
+    editor: EditorSettings = EditorSettings()
     model: str | None = None
     base_url: str | None = None
     budget: BudgetSettings = BudgetSettings()
@@ -195,6 +214,8 @@ class Overrides:
 
     flags: Mapping[str, Any] = field(default_factory=dict)
     editor: Mapping[str, Any] = field(default_factory=dict)
+    # Those of the editor's settings that it knows to be the user's own.
+    own: Mapping[str, Any] = field(default_factory=dict)
 
 
 def load_settings(
@@ -207,26 +228,39 @@ def load_settings(
     merged: dict[str, Any] = {}
     layers = [
         (str(user_file), user, True),
+        ("your own reox settings in the editor", overrides.own, True),
         (str(workspace_file), {key: shared[key] for key in shared if key not in _USERS_OWN}, False),
         # An editor's settings can come from files in the workspace.
         ("the editor's reox settings", overrides.editor, False),
         ("the command line", overrides.flags, True),
     ]
+    chosen: dict[str, Any] = {}
     for origin, table, trusted in layers:
         check_settings(origin, table, trusted=trusted)
         preset = table_of(Preset(table["preset"])) if table.get("preset") else {}
         for key, value in [*preset.items(), *table.items()]:
-            merged[key] = {**merged.get(key, {}), **value} if isinstance(value, Mapping) else value
-    chosen = {**user, **overrides.flags}
+            for into in (merged, chosen) if trusted else (merged,):
+                into[key] = _laid_over(into.get(key), key, value)
     merged["passed-over"] = [key for key in _USERS_OWN if key in shared and shared[key] != merged.get(key)]
     merged["is-base-url-trusted"] = merged.get("base-url") == chosen.get("base-url")
     merged["is-model-trusted"] = merged.get("model") == chosen.get("model")
     if "budget" in overrides.editor:
         merged["budget"] = _no_looser(merged["budget"], chosen.get("budget", {}))
+    if "editor" in overrides.editor:
+        modes = [
+            EditorSettings.model_validate(each.get("editor", {})).verify_ahead for each in (merged, chosen)
+        ]
+        merged["editor"]["verify-ahead"] = min(modes, key=list(VerifyAhead).index)
     settings = Settings.model_validate(merged)
     if settings.boot.lack:
         raise ReoxError(settings.boot.lack)
     return settings
+
+
+def _laid_over(under: Any, key: str, value: Any) -> Any:
+    if key == "ignore":
+        return [*(under or ()), *([value] if isinstance(value, str) else value)]
+    return {**(under or {}), **value} if isinstance(value, Mapping) else value
 
 
 def _no_looser(budget: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:

@@ -2,8 +2,9 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager
+import time
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager, contextmanager, nullcontext
 from importlib import resources
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from reox_lsp._workspace.store import write_atomically
 # Each one costs a target folder of its own.
 _SHADOWS_PER_WORKSPACE = 2
 _LEASE_POLL_SECONDS = 0.1
+_GIVING_WAY_SECONDS = 5
 _CAP_LINTS = "cap_lints.sh"
 _TARGET_VARIABLES = ("CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR", "CARGO_BUILD_TARGET_DIR")
 
@@ -166,25 +168,60 @@ class Shadow:
 
 @asynccontextmanager
 async def lease(
-    cache: Path, layout: Layout, sandbox: Sandbox, settings: SandboxSettings
+    cache: Path, layout: Layout, sandbox: Sandbox, settings: SandboxSettings, *, gives_way: bool = False
 ) -> AsyncIterator[Shadow]:
-    """The first free shadow of a workspace, so that the warmest is used most. Waits while all are busy."""
+    """The first free shadow of a workspace, so that the warmest is used most. Waits while all are busy.
+
+    Work that `gives_way` takes only the first, and is cancelled when any process wants that for other work.
+    """
     style = "mounted" if sandbox.can_mount else "plain"
     cache.mkdir(parents=True, exist_ok=True)
     while True:
-        for number in range(_SHADOWS_PER_WORKSPACE):
+        for number in range(1 if gives_way else _SHADOWS_PER_WORKSPACE):
             folder = cache / f"{style}-{number}"
-            lock = _locked(folder)
+            lock = _locked(folder) or (None if gives_way else await _claimed(folder))
             if lock is None:
                 continue
             try:
-                shadow = Shadow(folder, layout, sandbox, settings)
-                shadow.prepare()
-                yield shadow
+                with _giving_way(folder) if gives_way else nullcontext():
+                    shadow = Shadow(folder, layout, sandbox, settings)
+                    shadow.prepare()
+                    yield shadow
                 return
             finally:
                 lock.release()
         await asyncio.sleep(_LEASE_POLL_SECONDS)
+
+
+@contextmanager
+def _giving_way(folder: Path) -> Iterator[None]:
+    """Whoever wants the shadow deletes the file that offers it."""
+    offer, holder = folder.with_suffix(".offered"), asyncio.current_task()
+
+    async def watch() -> None:
+        while offer.exists():
+            await asyncio.sleep(_LEASE_POLL_SECONDS / 2)
+        if holder is not None:
+            holder.cancel()
+
+    offer.touch()
+    watching = asyncio.create_task(watch())
+    try:
+        yield
+    finally:
+        watching.cancel()
+        offer.unlink(missing_ok=True)
+
+
+async def _claimed(folder: Path) -> FileLock | None:
+    try:
+        folder.with_suffix(".offered").unlink()
+    except FileNotFoundError:
+        return None
+    deadline = time.monotonic() + _GIVING_WAY_SECONDS
+    while (lock := _locked(folder)) is None and time.monotonic() < deadline:
+        await asyncio.sleep(_LEASE_POLL_SECONDS / 5)
+    return lock
 
 
 def free_shadows() -> tuple[int, int]:

@@ -4,20 +4,10 @@ import os
 import shutil
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from reox_lsp._domain.errors import ReoxError
-
-
-@dataclass(frozen=True)
-class FileChange:
-    path: Path
-    old: bytes
-    new: bytes
-
-    def reversed(self) -> "FileChange":
-        return FileChange(self.path, self.new, self.old)
+from reox_lsp._domain.snapshot import FileChange
 
 
 def write_changes(changes: Sequence[FileChange], mend: str) -> None:

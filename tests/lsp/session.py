@@ -3,8 +3,10 @@
 import asyncio
 import os
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 from lsprotocol import types
+from pygls.uris import to_fs_path
 from pytest_lsp import make_test_lsp_client
 
 from tests.workbench import REPOSITORY, SCRIPTS
@@ -24,6 +26,13 @@ def position_of(text, offset):
     return types.Position(len(before) - 1, len(before[-1].encode("utf-16-le")) // 2)
 
 
+def as_json(value):
+    """pygls makes named tuples of the messages that it does not know."""
+    if hasattr(value, "_asdict"):
+        return {key: as_json(each) for key, each in value._asdict().items()}
+    return [as_json(each) for each in value] if isinstance(value, list) else value
+
+
 class Session:
     def __init__(self, bench):
         self.bench = bench
@@ -36,7 +45,15 @@ class Session:
         self.texts, self.versions = {}, {}
         self.edits = []
         self.accepts_edits = True
+        self.ticked = lambda edits: edits
         self.client.feature(types.WORKSPACE_APPLY_EDIT)(lambda params: self._apply(params.edit))
+        # As a client of reox's own: what it was sent, and how it answers a preview.
+        self.notices, self.previews = [], []
+        self.choose = lambda preview: [rewrite.id for rewrite in preview.rewrites]
+        self.client.feature("reox/applyEdit")(lambda params: self._apply_guarded(params))
+        self.client.feature("reox/preview")(lambda params: self._preview(params))
+        for method in ("reox/status", "reox/runsChanged", "reox/showAttempt"):
+            self._collect(method)
 
     def uri(self, name):
         return (self.bench.root / name).as_uri()
@@ -54,16 +71,39 @@ class Session:
         assert old in self.text(name)
         self._change(self.uri(name), self.text(name).replace(old, new, 1))
 
-    async def actions(self, at, through=None, name="src/lib.rs", only=None):
+    async def actions(self, at, through=None, name="src/lib.rs", only=None, trigger=None):
         text = self.text(name)
         start = text.index(at)
         end = text.index(through, start) + len(through) if through else start
         params = types.CodeActionParams(
             types.TextDocumentIdentifier(self.uri(name)),
             types.Range(position_of(text, start), position_of(text, end)),
-            types.CodeActionContext([], only),
+            types.CodeActionContext([], only, trigger),
         )
         return await self.client.text_document_code_action_async(params)
+
+    async def titles(self, at, **options):
+        return [action.title for action in await self.actions(at, **options)]
+
+    async def hover(self, at, name="src/lib.rs"):
+        place = position_of(self.text(name), self.text(name).index(at))
+        params = types.HoverParams(types.TextDocumentIdentifier(self.uri(name)), place)
+        found = await self.client.text_document_hover_async(params)
+        return found and found.contents.value
+
+    async def ask(self, method, **params):
+        return await self.client.protocol.send_request_async(method, params)
+
+    def tell(self, method, **params):
+        self.client.protocol.notify(method, params)
+
+    def configure(self, settings):
+        self.client.workspace_did_change_configuration(types.DidChangeConfigurationParams({"reox": settings}))
+
+    def close(self, name="src/lib.rs"):
+        del self.versions[self.uri(name)]
+        document = types.TextDocumentIdentifier(self.uri(name))
+        self.client.text_document_did_close(types.DidCloseTextDocumentParams(document))
 
     async def click(self, title, at, through=None, name="src/lib.rs"):
         action = next(each for each in await self.actions(at, through, name) if each.title.startswith(title))
@@ -115,21 +155,38 @@ class Session:
         change = types.TextDocumentContentChangeWholeDocument(text)
         self.client.text_document_did_change(types.DidChangeTextDocumentParams(document, [change]))
 
+    def _collect(self, method):
+        self.client.feature(method)(lambda params: self.notices.append((method, params)))
+
+    def _preview(self, preview):
+        self.previews.append(preview)
+        accepted = self.choose(preview)
+        return None if accepted is None else {"accepted": accepted}
+
+    def _apply_guarded(self, params):
+        edit = self.client.protocol._converter.structure(as_json(params.edit), types.WorkspaceEdit)
+        applied = self._apply(edit).applied
+        for each in params.expected if params.save else ():
+            Path(to_fs_path(each.uri)).write_text(self.texts[each.uri])
+        return {"applied": applied, "stale": False}
+
     def _apply(self, edit):
         self.edits.append(edit)
+        for created in [each for each in edit.document_changes if isinstance(each, types.CreateFile)]:
+            Path(to_fs_path(created.uri)).touch()
+        changes = [each for each in edit.document_changes if isinstance(each, types.TextDocumentEdit)]
         stale = any(
-            each.text_document.version != self.versions.get(each.text_document.uri)
-            for each in edit.document_changes
+            each.text_document.version != self.versions.get(each.text_document.uri) for each in changes
         )
         if stale or not self.accepts_edits:
             return types.ApplyWorkspaceEditResult(False)
-        for change in edit.document_changes:
+        for change in changes:
             uri = change.text_document.uri
-            name = uri.removeprefix(self.uri("") + "/")
+            name = to_fs_path(uri)
             old = new = (
                 self.texts[uri] if uri in self.versions else self.bench.read(name).removeprefix("\ufeff")
             )
-            for each in reversed(change.edits):
+            for each in reversed(self.ticked(change.edits)):
                 new = (
                     new[: offset_of(old, each.range.start)]
                     + each.new_text
@@ -142,18 +199,23 @@ class Session:
 
 
 @asynccontextmanager
-async def editing(bench, options=None, env=None):
+async def editing(bench, options=None, env=None, *, own_client=False, confirms=False, folders=None):
     session = Session(bench)
     client = session.client
     environment = {**os.environ, "PYTHONPATH": str(REPOSITORY), **(env or {})}
     await client.start_io(str(SCRIPTS / "reox-lsp"), "--stdio", cwd=bench.root, env=environment)
     capabilities = types.ClientCapabilities(
         workspace=types.WorkspaceClientCapabilities(
-            apply_edit=True, workspace_edit=types.WorkspaceEditClientCapabilities(document_changes=True)
+            apply_edit=True,
+            workspace_edit=types.WorkspaceEditClientCapabilities(
+                document_changes=True,
+                change_annotation_support=types.ChangeAnnotationsSupportOptions(True) if confirms else None,
+            ),
         ),
         window=types.WindowClientCapabilities(work_done_progress=True),
+        experimental={"reoxClient": own_client},
     )
-    folders = [types.WorkspaceFolder(bench.root.as_uri(), "sample")]
+    folders = [types.WorkspaceFolder(folder.as_uri(), folder.name) for folder in folders or [bench.root]]
     await client.initialize_session(
         types.InitializeParams(capabilities, workspace_folders=folders, initialization_options=options)
     )

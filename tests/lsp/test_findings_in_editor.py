@@ -33,15 +33,18 @@ async def test_actions_for_a_finding_a_selection_a_function_and_the_file(bench):
         actions = await editor.actions("for reading in", through="return true")
         assert [action.title for action in actions] == [
             "Idiomize: search with `any`",
+            "Idiomize all 2 of search-loop in this file",
             "Idiomize selection",
             "Idiomize function `had_frost`",
             "Idiomize file",
+            "Silence search-loop here, with a comment",
+            "Silence search-loop everywhere, in reox.toml",
         ]
-        assert {(action.kind, action.command.command) for action in actions} == {
+        assert {(action.kind, action.command.command) for action in actions[:5]} == {
             ("refactor.rewrite.idiomize", "reox.idiomize")
         }
         assert [action.title for action in await editor.actions("//! A weather")] == ["Idiomize file"]
-        assert len(await editor.actions("for reading in", only=["refactor"])) == 3
+        assert len(await editor.actions("for reading in", only=["refactor.rewrite.idiomize"])) == 4
         assert not await editor.actions("for reading in", only=["quickfix"])
 
 

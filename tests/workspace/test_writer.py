@@ -1,7 +1,8 @@
 import pytest
 
 from reox_lsp._domain.errors import ReoxError
-from reox_lsp._workspace.writer import FileChange, write_changes
+from reox_lsp._domain.snapshot import FileChange
+from reox_lsp._workspace.writer import write_changes
 
 
 @pytest.mark.parametrize(
