@@ -3,6 +3,7 @@
 The idiom `some-name` is the module `rules/some_name.py` and the query `grammars/some-name.scm`, which
 captures `@some-name`. The module's docstring is its manual entry, and its `examine` judges each capture.
 Its `LINTS`, if it has any, are those of rustc and clippy whose `#[allow]` also means this idiom.
+With `IN_MACROS = True`, it sees well-known macros as calls (see `_semantics/opening.py`).
 """
 
 import inspect
@@ -27,13 +28,15 @@ class Idiom:
     manual: str
     examine: Callable[[Node, Analysis], Suggestion | None]
     lints: tuple[str, ...] = ()
+    in_macros: bool = False
 
 
 def _load(module_name: str) -> Idiom:
     module = import_module(f"{rules.__name__}.{module_name}")
     summary, _, manual = inspect.cleandoc(module.__doc__ or "").partition("\n\n")
     name = module_name.replace("_", "-")
-    return Idiom(name, summary, manual + "\n", module.examine, getattr(module, "LINTS", ()))
+    lints, in_macros = getattr(module, "LINTS", ()), getattr(module, "IN_MACROS", False)
+    return Idiom(name, summary, manual + "\n", module.examine, lints, in_macros)
 
 
 IDIOMS: Mapping[str, Idiom] = MappingProxyType(

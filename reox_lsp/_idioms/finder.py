@@ -13,6 +13,7 @@ from reox_lsp._idioms.suggestion import Suggestion
 from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.crate_facts import CrateFacts
 from reox_lsp._semantics.damage import hidden_variable, is_in_broken_statement
+from reox_lsp._semantics.opening import opened
 from reox_lsp._syntax.nodes import COMMENTS, span_of, tokens
 from reox_lsp._syntax.source import RUST, Source
 from reox_lsp._syntax.testing import spans_of_tests
@@ -24,17 +25,28 @@ _NEEDS_A_LOOK = re.compile(rb"//|/\*|#|[\x80-\xff]")
 
 def find(source: Source, facts: CrateFacts) -> list[Finding]:
     """The findings outside test code, in order of position."""
-    analysis = Analysis(source, facts)
+    plain, reading = Analysis(source, facts), opened(source, facts)
+    inside = plain if reading is source else Analysis(reading, facts)
     tests = spans_of_tests(source)
-    captures = QueryCursor(_query()).captures(source.root)
-    findings = (
-        _finding(idiom, node, analysis)
-        for idiom in IDIOMS.values()
-        # In this order, what an expression's type depends on has mostly been worked out already.
-        for node in sorted(set(captures.get(idiom.name, ())), key=span_of)
-        if not any(test.contains(span_of(node)) for test in tests)
-    )
+    captures = QueryCursor(_query()).captures(reading.root)
+    matches = {(node, name) for name, nodes in captures.items() if name in IDIOMS for node in nodes}
+    findings = []
+    # In this order, what an expression's type depends on has mostly been worked out already.
+    for node, name in sorted(matches, key=lambda match: match[0].byte_range):
+        idiom = IDIOMS[name]
+        analysis = inside if idiom.in_macros else plain
+        seen = node if analysis is inside else _counterpart(source, node)
+        if seen and not any(test.contains(span_of(node)) for test in tests):
+            findings.append(_finding(idiom, seen, analysis))
     return sorted(filter(None, findings), key=lambda finding: (finding.span, finding.rule))
+
+
+def _counterpart(source: Source, node: Node) -> Node | None:
+    """The same node in the tree whose macros are closed."""
+    found: Node | None = source.node_at(span_of(node))
+    while found and found.byte_range == node.byte_range and found.type != node.type:
+        found = found.parent
+    return found if found and found.byte_range == node.byte_range else None
 
 
 @cache

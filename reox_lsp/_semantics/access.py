@@ -10,10 +10,10 @@ from reox_lsp._semantics.declarations import Kind
 from reox_lsp._semantics.inference import type_of, type_of_binding
 from reox_lsp._semantics.macros import transparent_name
 from reox_lsp._semantics.scopes import Binding
-from reox_lsp._semantics.standard_methods import CHANGING, COMPUTING, POINTER_STEPS, READING
+from reox_lsp._semantics.standard_methods import CHANGING, COMPUTING, POINTER_BY_VALUE, READING
 from reox_lsp._semantics.types import COLLECTIONS, Type
 from reox_lsp._syntax.expressions import STRINGS, has_token, is_part, operand, operator, parent_of, part
-from reox_lsp._syntax.nodes import code_children, descendants, enclosing, span_of
+from reox_lsp._syntax.nodes import code_children, descendants, enclosing, macro_name, span_of
 from reox_lsp._syntax.source import Source
 
 
@@ -92,7 +92,7 @@ def method_effect(analysis: Analysis, receiver: Type, method: str) -> Effect:
                 method in READING if _is_standard(target) else target.is_scalar and method in COMPUTING
             )
         else:
-            is_known = method in COMPUTING or (receiver.name == "*" and method in POINTER_STEPS)
+            is_known = method in COMPUTING or (receiver.name == "*" and method in POINTER_BY_VALUE)
         return Effect.VALUE if is_known and "&mut" not in kinds else Effect.UNKNOWN
     if target.is_own and len(kinds) == 1 and analysis.facts.member(Kind.FUNCTION, target, method).arguments:
         return {"&": Effect.BORROW, "&mut": Effect.CHANGE, "self": Effect.VALUE}.get(
@@ -159,10 +159,12 @@ def needs_mut(analysis: Analysis, uses: list[Node]) -> bool | None:
 def _needs_mut(analysis: Analysis, access: Access) -> bool | None:
     if access.effect in (Effect.VALUE, Effect.BORROW):
         return False
-    behind_pointer = any(
-        type_of(analysis, step).name == "*" for step in steps_of(analysis.source, access.place)
-    )
-    return True if access.effect == Effect.CHANGE and not behind_pointer else None
+    *owners, _ = steps_of(analysis.source, access.place)
+    if any(
+        type_of(analysis, step).name == "*" and parent_of(step).type == "unary_expression" for step in owners
+    ):
+        return False
+    return True if access.effect == Effect.CHANGE else None
 
 
 def _method_named_by(source: Source, node: Node) -> str:
@@ -179,7 +181,13 @@ def _effect(analysis: Analysis, place: Node, parent: Node) -> Effect:
     if parent.type == "call_expression":
         return Effect.UNKNOWN
     if parent.type in ("let_declaration", "let_condition", "match_expression"):
-        return Effect.UNKNOWN if _binds_by_reference(analysis, parent) else Effect.VALUE
+        return Effect.UNKNOWN if binds_by_reference(analysis, parent) else Effect.VALUE
+    # A macro whose arguments were opened may borrow them in any way.
+    if parent.type == "arguments" and (name := macro_name(analysis.source, parent_of(parent))) not in (
+        None,
+        "try",
+    ):
+        return Effect.UNKNOWN if name in ("addr_of", "addr_of_mut", "write", "writeln") else Effect.BORROW
     while parent.type in _DESTRUCTURING:
         place, parent = parent, parent_of(parent)
     is_assigned = parent.type in ("assignment_expression", "compound_assignment_expr")
@@ -187,7 +195,7 @@ def _effect(analysis: Analysis, place: Node, parent: Node) -> Effect:
 
 
 @remembered
-def _binds_by_reference(_: Analysis, matching: Node) -> bool:
+def binds_by_reference(_: Analysis, matching: Node) -> bool:
     holders = part(matching, "body").named_children if matching.type == "match_expression" else [matching]
     patterns = (pattern for holder in holders if (pattern := holder.child_by_field_name("pattern")))
     return any(inner.type == "ref" for pattern in patterns for inner in descendants(pattern))

@@ -13,7 +13,7 @@ from hashlib import sha256
 
 from reox_lsp._domain.crates import Dialect
 from reox_lsp._semantics.declarations import Declaration, Kind, declarations
-from reox_lsp._semantics.types import BY_MACRO, BY_NAME, PRELUDE, SHAPES, STANDARD, UNKNOWN, Type
+from reox_lsp._semantics.types import BY_MACRO, BY_NAME, C_FLOATS, PRELUDE, SHAPES, STANDARD, UNKNOWN, Type
 from reox_lsp._syntax.source import parse
 
 _STANDARD_CRATES = ("std", "core", "alloc", "libc")
@@ -65,6 +65,16 @@ class CrateFacts:
         is_doubtful = path.name in _PRELUDE_FUNCTIONS or self.may_be_foreign(path)
         return UNKNOWN if is_doubtful else self.item(kind, path.name)
 
+    def means_only_variant(self, written: Type) -> bool:
+        """Whether a bare name can be nothing but a variant of one of the crate's own enums."""
+        rivals = (Kind.CONSTANT, Kind.STATIC, Kind.FUNCTION, Kind.NOMINAL)
+        return not (
+            any(self.declares(kind, written.name) for kind in rivals)
+            or self._imports(written.name)
+            or self.may_be_foreign(written)
+            or written.name == "None"
+        )
+
     def may_be_foreign(self, written: Type) -> bool:
         """Whether a path may mean something other than what the crate declares under its name."""
         return BY_MACRO in written.sources or bool(self._foreign_globs(written))
@@ -83,6 +93,21 @@ class CrateFacts:
     def member(self, kind: Kind, owner: Type, name: str) -> Type:
         """The type of a field or inherent method of one of the crate's own types."""
         return self._agreed(kind, f"{owner.name.removeprefix('crate::')}.{name}") if owner.is_own else UNKNOWN
+
+    def pointer_method(self, name: str) -> Type:
+        """The type of a method that one of the crate's traits gives to raw pointers."""
+        return self._agreed(Kind.FUNCTION, f"*.{name}")
+
+    def discriminants(self, resolved: Type) -> range | None:
+        """What a cast of one of the crate's own enums can give, if none of its variants has fields."""
+        name = resolved.name.removeprefix("crate::")
+        if not resolved.is_own or self.declared(Kind.NOMINAL, name) != {Type("enum")}:
+            return None
+        highest = _only(self.declared(Kind.DISCRIMINANT, name)).name
+        return range(int(highest) + 1) if highest.isdecimal() else None
+
+    def derives_equality(self, resolved: Type) -> bool:
+        return self.declared(Kind.EQUALITY, resolved.name.removeprefix("crate::")) == {Type("derived")}
 
     def is_struct(self, resolved: Type) -> bool:
         return self.declared(Kind.NOMINAL, resolved.name.removeprefix("crate::")) == {Type("struct")}
@@ -144,11 +169,11 @@ class CrateFacts:
             return UNKNOWN
         arguments = tuple(self._resolve(argument, steps // 2) for argument in written.arguments)
         if written.name in SHAPES or written.name == "fn":
-            return Type(written.name, arguments)
+            return Type(written.name, arguments, qualifier=written.qualifier)
         name = written.name.rpartition("::")[2]
         if not self._is_own(written.name):
             is_standard = written.name.partition("::")[0] in _STANDARD_CRATES and name in STANDARD
-            return Type(name, arguments) if is_standard else UNKNOWN
+            return Type(C_FLOATS.get(name, name), arguments) if is_standard else UNKNOWN
         if self._may_be_replaced(written):
             return UNKNOWN
         meanings = {self._resolve(target, steps - 1) for target in self.declared(Kind.ALIAS, name)}
@@ -158,7 +183,7 @@ class CrateFacts:
         if self.declares(Kind.NOMINAL, name):
             meanings.add(Type(f"crate::{name}"))
         if name in PRELUDE or (not meanings and name in STANDARD and name.startswith("c_")):
-            meanings.add(Type(name, arguments))
+            meanings.add(Type(C_FLOATS.get(name, name), arguments))
         return _only(meanings)
 
     def _imports(self, name: str) -> list[Type]:
@@ -173,6 +198,12 @@ class CrateFacts:
         root, separator, _ = path.partition("::")
         if not separator or root in ("crate", "self", "super"):
             return True
+        if (
+            root == self.dialect.library
+            and root not in _STANDARD_CRATES
+            and not self.declares(Kind.MODULE, root)
+        ):
+            return all(each.name == root for each in self.declared(Kind.IMPORT, root))
         origins = {each.name.partition("::")[0] for each in self.declared(Kind.IMPORT, root)}
         return self.declares(Kind.MODULE, root) and all(
             origin in ("crate", "self", "super") or self.declares(Kind.MODULE, origin) for origin in origins

@@ -1,5 +1,6 @@
 """What one file declares, under the bare names by which other code may refer to it."""
 
+import re
 from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cache
@@ -7,9 +8,10 @@ from typing import NamedTuple
 
 from tree_sitter import Node, Query, QueryCursor
 
-from reox_lsp._semantics.types import UNKNOWN, Type, imported_paths, written_self_type, written_type
+from reox_lsp._semantics.literals import integer_literal
+from reox_lsp._semantics.types import UNKNOWN, VARIADIC, Type, imported_paths, written_self_type, written_type
 from reox_lsp._syntax.expressions import has_token, parent_of, part
-from reox_lsp._syntax.nodes import attribute_text, code_children, name_of
+from reox_lsp._syntax.nodes import attribute_text, attributes, code_children, name_of
 from reox_lsp._syntax.source import RUST, Source
 
 
@@ -23,6 +25,8 @@ class Kind(Enum):
     IMPORT = auto()  # the imported path
     GLOB = auto()  # the path of a module's glob import; named `pub` if it is exported
     NOMINAL = auto()  # `struct`, `enum` or `union`
+    DISCRIMINANT = auto()  # the highest of an enum, if all are plain numbers and no variant has fields
+    EQUALITY = auto()  # of an enum: `derived`, or unknown
     ALIAS = auto()
     FIELD = auto()  # named `Owner.field`
     CONSTANT = auto()
@@ -48,6 +52,7 @@ _NAMED = {
 }
 _NOMINAL = ("struct_item", "enum_item", "union_item")
 _FUNCTIONS = ("function_item", "function_signature_item")
+_DERIVES_EQUALITY = re.compile(r"derive\((?:.*,)?PartialEq[,)]")
 
 
 def declarations(source: Source) -> frozenset[Declaration]:
@@ -79,6 +84,10 @@ def _declared_by(source: Source, node: Node) -> Iterator[Declaration]:
     elif node.type in _NOMINAL:
         yield Declaration(Kind.NOMINAL, name, Type(node.type.removesuffix("_item")))
         yield from _fields(source, name, node.child_by_field_name("body"))
+        if node.type == "enum_item":
+            is_derived = any(map(_DERIVES_EQUALITY.match, attributes(source, node)))
+            yield Declaration(Kind.EQUALITY, name, Type("derived") if is_derived else UNKNOWN)
+            yield Declaration(Kind.DISCRIMINANT, name, _highest_discriminant(source, node))
     elif node.type in _FUNCTIONS:
         yield from _function(source, name, node)
     elif node.type == "use_declaration":
@@ -89,6 +98,19 @@ def _declared_by(source: Source, node: Node) -> Iterator[Declaration]:
             yield Declaration(Kind.DESTRUCTOR, _bare(written_type(source, part(node, "type"))))
     elif "no_std" in attribute_text(source, node):
         yield Declaration(Kind.NO_STD, "")
+
+
+def _highest_discriminant(source: Source, enum: Node) -> Type:
+    values = [-1]
+    for variant in (each for body in enum.children_by_field_name("body") for each in body.named_children):
+        if variant.type == "enum_variant":
+            written = variant.child_by_field_name("value")
+            literal = integer_literal(source, written) if written else None
+            if variant.child_by_field_name("body") or (written and not literal):
+                return UNKNOWN
+            # A `cfg` may take away the variant before this one.
+            values.append(literal.value if literal else max(values) + 1)
+    return Type(str(max(values)))
 
 
 def _fields(source: Source, owner: str, body: Node | None) -> Iterator[Declaration]:
@@ -111,12 +133,17 @@ def _function(source: Source, name: str, node: Node) -> Iterator[Declaration]:
     owner = _owner(node)
     if owner and owner.type == "trait_item":
         yield Declaration(Kind.TRAIT_METHOD, name)
-    elif not owner or not owner.child_by_field_name("trait"):
+    elif not owner or not owner.child_by_field_name("trait") or part(owner, "type").type == "pointer_type":
         is_async = any(
             has_token(child, "async") for child in node.children if child.type == "function_modifiers"
         )
         result = UNKNOWN if is_async else written_type(source, node.child_by_field_name("return_type"))
-        types = [written_type(source, each.child_by_field_name("type")) for each in parameters]
+        types = [
+            VARIADIC
+            if source.of(each).endswith("...")
+            else written_type(source, each.child_by_field_name("type"))
+            for each in parameters
+        ]
         if any(each.type == "attribute_item" for each in parameters):
             types = []
         prefix = f"{_bare(written_self_type(source, node))}." if owner else ""

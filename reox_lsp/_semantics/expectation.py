@@ -1,27 +1,38 @@
-"""The type that its surroundings force on an integer expression."""
+"""The type that its surroundings force on an expression, and what they do with it."""
 
 from tree_sitter import Node
 
+from reox_lsp._semantics.access import binds_by_reference
 from reox_lsp._semantics.analysis import Analysis
+from reox_lsp._semantics.constants import constant_of
 from reox_lsp._semantics.declarations import Kind
 from reox_lsp._semantics.inference import signature_of, type_of
-from reox_lsp._semantics.standard_methods import ARITHMETIC, POINTER_STEPS
-from reox_lsp._semantics.types import UNKNOWN, USIZE, Type
+from reox_lsp._semantics.standard_methods import ARITHMETIC, COMPUTING, POINTER_BY_VALUE, POINTER_STEPS
+from reox_lsp._semantics.types import UNKNOWN, USIZE, VARIADIC, Type
 from reox_lsp._syntax.expressions import (
+    COMPARISONS,
     arguments,
+    has_token,
     is_part,
     method_call,
     operand,
     operator,
     parent_of,
     part,
+    sides,
+    with_brackets,
     without_brackets,
 )
-from reox_lsp._syntax.nodes import code_children
-from reox_lsp._syntax.statements import is_value_of_block, returns_from
+from reox_lsp._syntax.nodes import code_children, macro_name
+from reox_lsp._syntax.statements import branch_values, is_value_of_block, returns_from
 
 _PASSING_ON = frozenset({"parenthesized_expression", "else_clause", "unsafe_block", "match_block"})
 _SHIFTS = ("<<", ">>", "<<=", ">>=")
+_BY_REFERENCE = frozenset({"to_string", "clone", "cmp", "partial_cmp"})
+_TAKING_VALUES = frozenset(
+    {"type_cast_expression", "unary_expression", "return_expression", "field_initializer", "array_expression"}
+    | {"tuple_expression", "range_expression", "block", "match_arm", "const_item", "static_item"}
+)
 
 
 def expected_type(analysis: Analysis, node: Node) -> Type:
@@ -29,8 +40,52 @@ def expected_type(analysis: Analysis, node: Node) -> Type:
 
     To that end, a left operand relies on the right one only where that relies on no literal in turn.
     """
-    while _passes_on(node, parent := parent_of(node)):
+    found = UNKNOWN
+    while found == UNKNOWN:
+        while _passes_on(node, parent := parent_of(node)):
+            node = parent
+        found = _from_parent(analysis, node, parent)
+        if not _has_type_of_parent(analysis, node, parent):
+            break
         node = parent
+    return found
+
+
+def is_taken_by_value(analysis: Analysis, node: Node) -> bool:
+    """Whether a variable or another place could stand at `node` and only be copied, there and then."""
+    node = with_brackets(node)
+    parent = parent_of(node)
+    match parent.type:
+        case "arguments":
+            return not macro_name(analysis.source, parent_of(parent))
+        case "let_declaration" | "match_expression":
+            # `let _ = *p` reads nothing.
+            return not binds_by_reference(analysis, parent) and not has_token(parent, "_")
+        case "binary_expression":
+            # Other operands are borrowed for a comparison.
+            held = [type_of(analysis, side) for side in sides(parent)]
+            return operator(analysis.source, parent) not in COMPARISONS or all(
+                each.is_scalar or each.name == "*" for each in held
+            )
+        case "assignment_expression" | "compound_assignment_expr" | "index_expression":
+            return parent.start_byte != node.start_byte
+        case "field_expression":
+            call = method_call(analysis.source, parent_of(parent))
+            known = POINTER_BY_VALUE if type_of(analysis, node).name == "*" else COMPUTING - _BY_REFERENCE
+            return call is not None and call.receiver == node and call.name in known
+    return parent.type in _TAKING_VALUES
+
+
+def _has_type_of_parent(analysis: Analysis, node: Node, parent: Node) -> bool:
+    symbol = operator(analysis.source, parent)
+    if parent.type == "unary_expression":
+        return symbol != "*" and type_of(analysis, node).is_some_integer
+    if parent.type != "binary_expression" or not type_of(analysis, parent).is_some_integer:
+        return False
+    return symbol not in _SHIFTS or is_part(node, parent, "left")
+
+
+def _from_parent(analysis: Analysis, node: Node, parent: Node) -> Type:
     match parent.type:
         case "let_declaration" | "const_item" | "static_item" if is_part(node, parent, "value"):
             return analysis.declared_type(parent.child_by_field_name("type"))
@@ -49,7 +104,7 @@ def expected_type(analysis: Analysis, node: Node) -> Type:
             return analysis.facts.member(Kind.FIELD, owner, analysis.source.of(part(parent, "field")))
         case "array_expression" if is_part(node, parent, "length"):
             return USIZE
-        case "array_expression" if parent_of(parent).type != "array_expression":
+        case "array_expression":
             array = expected_type(analysis, parent)
             return array.inner if array.name == "array" else UNKNOWN
     return UNKNOWN
@@ -88,16 +143,35 @@ def _from_other_operand(analysis: Analysis, node: Node, operation: Node) -> Type
         other = type_of(analysis, part(operation, "left"))
         return other if other.is_integer or symbol == "=" else UNKNOWN
     right = part(operation, "right")
-    if operation.type != "binary_expression" or _is_cast_literal(right):
+    if operation.type != "binary_expression" or _is_typed_by_literals(analysis, right):
         return UNKNOWN
     other = type_of(analysis, right)
     return other if other.is_integer else UNKNOWN
 
 
-def _is_cast_literal(node: Node) -> bool:
-    while (node := without_brackets(node)).type in ("type_cast_expression", "unary_expression"):
-        node = node.child_by_field_name("value") or operand(node)
-    return node.type == "integer_literal"
+def _is_typed_by_literals(analysis: Analysis, node: Node) -> bool:
+    """Whether nothing in `node` would give it a type once its literals had none."""
+    pending = [node]
+    while pending:
+        node = without_brackets(pending.pop())
+        symbol = operator(analysis.source, node)
+        if node.type == "binary_expression":
+            pending += sides(node)[: 1 if symbol in _SHIFTS else 2]
+        elif node.type == "unary_expression" and symbol != "*":
+            pending.append(operand(node))
+        elif node.type == "if_expression":
+            pending += filter(None, branch_values(node))
+        elif type_of(analysis, node).is_integer and not _is_cast_of_literals(analysis, node):
+            return False
+    return True
+
+
+def _is_cast_of_literals(analysis: Analysis, node: Node) -> bool:
+    if node.type != "type_cast_expression":
+        return False
+    while node.type == "type_cast_expression":
+        node = without_brackets(part(node, "value"))
+    return node.type == "if_expression" or constant_of(analysis, node) is not None
 
 
 def _from_parameter(analysis: Analysis, argument: Node, call: Node) -> Type:
@@ -106,6 +180,8 @@ def _from_parameter(analysis: Analysis, argument: Node, call: Node) -> Type:
         return UNKNOWN
     if parameters := signature_of(analysis, call)[1:]:
         position = listed.index(argument)
+        if parameters[-1] == VARIADIC:
+            position = min(position, len(parameters) - 1)
         return parameters[position] if position < len(parameters) else UNKNOWN
     method = method_call(analysis.source, call)
     if not method or len(listed) != 1:

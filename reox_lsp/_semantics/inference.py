@@ -17,12 +17,14 @@ from reox_lsp._semantics.types import (
     CHAR,
     U8,
     UNKNOWN,
+    USIZE,
     Type,
-    written_path,
+    pointer_to,
     written_self_type,
 )
 from reox_lsp._syntax.expressions import (
     COMPARISONS,
+    arguments,
     has_token,
     method_call,
     operand,
@@ -33,9 +35,11 @@ from reox_lsp._syntax.expressions import (
     sides,
 )
 from reox_lsp._syntax.nodes import ancestors, code_children, macro_name
+from reox_lsp._syntax.statements import branch_values
 
 _MAX_DEPTH = 48
 _CONSTRUCTORS = ("new", "with_capacity")
+_MEASURES = ("size_of", "align_of", "size_of_val")
 
 
 @remembered
@@ -64,6 +68,8 @@ def type_of_binding(analysis: Analysis, binding: Binding) -> Type:
             break
         if node.type not in ("closure_parameters", "match_pattern"):
             path.append(node)
+    if [node.type for node in path[1:]] == ["mut_pattern", "ref_pattern"]:
+        return Type("&mut", (_matched_type(analysis, declaration),))
     return _destructure(analysis, _matched_type(analysis, declaration), path[::-1])
 
 
@@ -72,6 +78,9 @@ def signature_of(analysis: Analysis, call: Node) -> tuple[Type, ...]:
     source, facts = analysis.source, analysis.facts
     if method := method_call(source, call):
         owner = type_of(analysis, method.receiver).referent
+        if owner.name == "*" and not standard_methods.OF_POINTERS.fullmatch(method.name):
+            found = facts.pointer_method(method.name).arguments
+            return found[:1] + found[2:]
         found = facts.member(Kind.FUNCTION, owner, method.name).arguments
         # A trait's method comes first if it needs fewer borrows of the receiver.
         has_rival = facts.declares(Kind.TRAIT_METHOD, method.name) and (
@@ -84,7 +93,7 @@ def signature_of(analysis: Analysis, call: Node) -> tuple[Type, ...]:
     owner = analysis.declared_type(function.child_by_field_name("path"))
     if owner.is_own:
         return facts.member(Kind.FUNCTION, owner, source.of(part(function, "name"))).arguments
-    return facts.item_at(Kind.FUNCTION, written_path(source, function)).arguments
+    return facts.item_at(Kind.FUNCTION, analysis.path(function)).arguments
 
 
 def _infer(analysis: Analysis, node: Node) -> Type:
@@ -103,7 +112,8 @@ def _infer(analysis: Analysis, node: Node) -> Type:
         case "char_literal":
             return U8 if source.of(node).startswith("b") else CHAR
         case "string_literal":
-            return Type("&", (Type("str"),)) if source.of(node).startswith('"') else UNKNOWN
+            referent = {'"': Type("str"), "b": Type("array", (U8,)), "c": Type("CStr")}[source.of(node)[0]]
+            return Type("&", (referent,))
         case "parenthesized_expression":
             return type_of(analysis, operand(node))
         case "type_cast_expression":
@@ -112,8 +122,14 @@ def _infer(analysis: Analysis, node: Node) -> Type:
             named = analysis.declared_type(part(node, "name"))
             return named if analysis.facts.is_struct(named) else UNKNOWN
         case "reference_expression":
-            borrow = "&mut" if has_token(node, "mutable_specifier") else "&"
-            return Type("*" if has_token(node, "raw") else borrow, (type_of(analysis, operand(node)),))
+            inner, is_mutable = type_of(analysis, operand(node)), has_token(node, "mutable_specifier")
+            if has_token(node, "raw"):
+                return pointer_to(inner, is_mutable=is_mutable)
+            return Type("&mut" if is_mutable else "&", (inner,))
+        case "if_expression":
+            # Nothing is coerced to a scalar, so any branch speaks for all.
+            found = [type_of(analysis, value) for value in branch_values(node) if value]
+            return next((each for each in found if each.is_integer or each == BOOL), UNKNOWN)
         case "unary_expression":
             inner = type_of(analysis, operand(node))
             if operator(source, node) == "*":
@@ -145,9 +161,24 @@ def _of_path(analysis: Analysis, path: Node) -> Type:
     owner = analysis.declared_type(path.child_by_field_name("path"))
     if owner.is_integer and text.endswith(("::MAX", "::MIN")):
         return owner
-    written = written_path(analysis.source, path)
-    constant = analysis.facts.item_at(Kind.CONSTANT, written)
-    return analysis.facts.item_at(Kind.STATIC, written) if constant == UNKNOWN else constant
+    written = analysis.path(path)
+    items = (analysis.facts.item_at(kind, written) for kind in (Kind.CONSTANT, Kind.STATIC))
+    return next((each for each in items if each != UNKNOWN), None) or enum_of_variant(analysis, path)
+
+
+def enum_of_variant(analysis: Analysis, path: Node) -> Type:
+    """Known only for an enum whose variants are all plain numbers."""
+    facts = analysis.facts
+    name = analysis.source.of(path.child_by_field_name("name") or path)
+    enums = {each.name for each in facts.declared(Kind.VARIANT, name)}
+    if len(enums) != 1 or path.type not in ("identifier", "scoped_identifier") or analysis.binding(path):
+        return UNKNOWN
+    enum = Type(f"crate::{enums.pop()}")
+    if path.type == "scoped_identifier":
+        is_meant = analysis.declared_type(path.child_by_field_name("path")) == enum
+    else:
+        is_meant = facts.means_only_variant(analysis.path(path))
+    return enum if is_meant and facts.discriminants(enum) else UNKNOWN
 
 
 def _of_operation(analysis: Analysis, node: Node) -> Type:
@@ -186,13 +217,18 @@ def _of_index(analysis: Analysis, node: Node) -> Type:
 
 def _of_call(analysis: Analysis, call: Node) -> Type:
     source = analysis.source
-    if macro_name(source, call):
+    if name := macro_name(source, call):
+        if name in ("addr_of", "addr_of_mut") and len(places := arguments(call)) == 1:
+            return pointer_to(type_of(analysis, places[0]), is_mutable=name == "addr_of_mut")
         return UNKNOWN
     if signature := signature_of(analysis, call):
         return signature[0]
     if method := method_call(source, call):
         if analysis.facts.declares(Kind.TRAIT_METHOD, method.name) and not _is_inherent_len(analysis, call):
             return UNKNOWN
+        if method.name == "cast" and (receiver := type_of(analysis, method.receiver)).name == "*":
+            pointee = analysis.declared_type(type_argument(call))
+            return pointer_to(pointee, is_mutable=receiver.qualifier == "mut")
         zipped = (
             type_of(analysis, method.arguments[0]) if method.name == "zip" and method.arguments else UNKNOWN
         )
@@ -201,7 +237,32 @@ def _of_call(analysis: Analysis, call: Node) -> Type:
     if function.type == "scoped_identifier" and source.of(part(function, "name")) in _CONSTRUCTORS:
         owner = analysis.declared_type(function.child_by_field_name("path"))
         return UNKNOWN if owner.is_own or owner.name == "Box" else owner
-    return UNKNOWN
+    name = standard_function(analysis, call)
+    if name in ("ptr::null", "ptr::null_mut"):
+        return pointer_to(analysis.declared_type(type_argument(call)), is_mutable=name == "ptr::null_mut")
+    return USIZE if name.removeprefix("mem::") in _MEASURES else UNKNOWN
+
+
+def type_argument(call: Node) -> Node | None:
+    """`T` of `f::<T>()`."""
+    listed = part(call, "function").child_by_field_name("type_arguments")
+    return next(iter(code_children(listed)), None) if listed else None
+
+
+def standard_function(analysis: Analysis, call: Node) -> str:
+    """The module and the name of the standard library's function that is called: `mem::swap`. Or empty."""
+    function = part(call, "function")
+    function = part(function, "function") if function.type == "generic_function" else function
+    if function.type not in ("identifier", "scoped_identifier") or analysis.binding(function):
+        return ""
+    written = analysis.path(function)
+    if not analysis.facts.is_standard(written) or analysis.facts.may_be_foreign(written):
+        return ""
+    root, separator, rest = written.name.partition("::")
+    origins = {each.name for each in analysis.facts.declared(Kind.IMPORT, root)} or {root}
+    meanings = {"::".join((origin + separator + rest).split("::")[-2:]) for origin in origins}
+    is_own = not separator and analysis.facts.declares(Kind.FUNCTION, root)
+    return meanings.pop() if len(meanings) == 1 and not is_own else ""
 
 
 def _is_inherent_len(analysis: Analysis, call: Node) -> bool:

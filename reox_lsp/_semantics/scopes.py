@@ -8,9 +8,9 @@ from functools import partial
 from tree_sitter import Node
 
 from reox_lsp._semantics.crate_facts import CrateFacts
-from reox_lsp._semantics.macros import mentions, transparent_name
-from reox_lsp._syntax.expressions import has_token, parent_of, part
-from reox_lsp._syntax.nodes import COMMENTS, code_children
+from reox_lsp._semantics.macros import mentions, names_in_format_string, transparent_name
+from reox_lsp._syntax.expressions import STRINGS, arguments, has_token, parent_of, part
+from reox_lsp._syntax.nodes import COMMENTS, code_children, macro_name
 from reox_lsp._syntax.source import Source
 from reox_lsp._syntax.statements import has_attribute, statement_of
 
@@ -108,6 +108,11 @@ class Scopes:
                 return self._scoped(*declared, *parts("body"))
             case "macro_invocation" | "macro_definition":
                 self._use_in_macro(node)
+            case "call_expression" if macro_name(self._source, node):
+                for text in (each for each in arguments(node) if each.type in STRINGS):
+                    for name in names_in_format_string(self._source.of(text)):
+                        self._use(name, text)
+                return [part(node, "arguments")]
             case kind if kind not in _NO_VARIABLES and kind != "function_type":
                 return list(node.named_children)
         return []

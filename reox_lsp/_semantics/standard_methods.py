@@ -1,6 +1,8 @@
 """What is known of the methods of the standard library's types."""
 
-from reox_lsp._semantics.types import BOOL, CHAR, COLLECTIONS, U8, UNKNOWN, USIZE, Type
+import re
+
+from reox_lsp._semantics.types import BOOL, CHAR, COLLECTIONS, U8, UNKNOWN, USIZE, Type, pointer_to
 
 
 def _names(listed: str) -> frozenset[str]:
@@ -41,8 +43,18 @@ POINTER_STEPS = {
     **dict.fromkeys(("offset", "wrapping_offset"), Type("isize")),
     **dict.fromkeys(("add", "sub", "wrapping_add", "wrapping_sub"), USIZE),
 }
+POINTER_BY_VALUE = frozenset(POINTER_STEPS) | _names(
+    "is_null offset_from cast cast_mut cast_const read write"
+)
+# Every name that a raw pointer's own methods have, and more. They come before those of any trait.
+OF_POINTERS = re.compile(
+    r"(?:is|as|to|with|map|cast|try|byte|wrapping|offset|add|sub|read|write|copy|swap|replace|drop|align|addr"
+    r"|expose|mask|guaranteed|get|split|len|clone|cmp|partial|eq|ne|lt|le|gt|ge|min|max|clamp|hash|fmt|into"
+    r"|borrow|type)(?:_\w+)?"
+)
 CLOSURE_TAKES_ITEM = _names("map any all position for_each filter_map flat_map find_map")
 CLOSURE_BORROWS_ITEM = _names("filter find take_while skip_while")
+_KEEPING_TYPE = _names("pow abs wrapping_neg wrapping_shl wrapping_shr rotate_left rotate_right swap_bytes")
 _SAME_ITEMS = _names("rev skip take step_by chain filter take_while skip_while into_iter")
 _STR = Type("&", (Type("str"),))
 
@@ -66,9 +78,12 @@ def result_of(receiver: Type, method: str, argument: Type) -> Type:
     if receiver.name == "iterator":
         return _of_iterator(receiver.inner, method, argument)
     if receiver.name == "*":
-        return receiver if method in POINTER_STEPS else UNKNOWN
+        return receiver if method in POINTER_STEPS else _of_pointer(receiver.inner, method)
     if receiver.is_integer:
-        return receiver if method in ARITHMETIC or method == "pow" else UNKNOWN
+        return receiver if method in ARITHMETIC or method in _KEEPING_TYPE else UNKNOWN
+    if method in ("as_ptr", "as_mut_ptr") and (target.is_sequence or target.name == "CStr"):
+        element = target.inner if target.is_sequence else Type("c_char")
+        return pointer_to(element, is_mutable=method == "as_mut_ptr")
     if receiver.name in ("Option", "Result"):
         return _of_wrapper(receiver, method)
     if not (target.is_sequence or target.is_text or target.name in COLLECTIONS):
@@ -78,6 +93,12 @@ def result_of(receiver: Type, method: str, argument: Type) -> Type:
     if method == "into_iter" and receiver.name != "array" and (item := item_of(receiver)):
         return iterator(item)
     return _of_text(method) if target.is_text else _of_collection(target, method)
+
+
+def _of_pointer(pointee: Type, method: str) -> Type:
+    if method in ("cast_mut", "cast_const"):
+        return pointer_to(pointee, is_mutable=method == "cast_mut")
+    return {"is_null": BOOL, "offset_from": Type("isize")}.get(method, UNKNOWN)
 
 
 def _option(value: Type) -> Type:

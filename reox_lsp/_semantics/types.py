@@ -21,6 +21,8 @@ class Type:
     arguments: tuple["Type", ...] = ()
     # Until it is resolved: where the name may come from, if it is not declared where it is written.
     sources: tuple[str, ...] = ()
+    # `mut` or `const` of a raw pointer, or the length of an array where a plain number gives it.
+    qualifier: str = ""
 
     @property
     def inner(self) -> "Type":
@@ -108,17 +110,27 @@ INTEGER_RANGES = {
     "c_ulonglong": range(2**64),
     "size_t": range(2**32),
     "ssize_t": _signed(32),
+    "uintptr_t": range(2**32),
+    "intptr_t": _signed(32),
+    "ptrdiff_t": _signed(32),
 }
 PRELUDE = frozenset(RUST_INTEGERS) | {
     *("bool", "char", "f32", "f64", "str"),
     *("String", "Vec", "Box", "Option", "Result"),
 }
 COLLECTIONS = frozenset({"VecDeque", "HashSet", "BTreeSet", "HashMap", "BTreeMap"})
-STANDARD = PRELUDE | COLLECTIONS | frozenset(INTEGER_RANGES)
-SHAPES = frozenset({"&", "&mut", "*", "slice", "array", "tuple"})
+C_FLOATS = {"c_float": "f32", "c_double": "f64"}
+STANDARD = PRELUDE | COLLECTIONS | {*INTEGER_RANGES, *C_FLOATS, "c_void"}
+# In place of a parameter, for all further arguments.
+VARIADIC = Type("...")
+SHAPES = frozenset({"&", "&mut", "*", "slice", "array", "tuple", VARIADIC.name})
 # Sources of a name, besides the paths of glob imports: a path or `use` that spells it, or a macro.
 BY_NAME, BY_MACRO = "<name>", "<macro>"
 _MAX_DEPTH = 8
+
+
+def pointer_to(pointee: Type, *, is_mutable: bool) -> Type:
+    return Type("*", (pointee,), qualifier="mut" if is_mutable else "const")
 
 
 def written_type(source: Source, node: Node | None) -> Type:
@@ -149,6 +161,17 @@ def imported_paths(source: Source, use: Node) -> Iterator[tuple[str, str]]:
             yield name.removeprefix("r#"), full.removesuffix("::*")
 
 
+def imported_as(source: Source, node: Node, name: str) -> str | None:
+    """The path of the `use` that gives `name` its meaning at `node`. Empty if it may mean something else."""
+    for scope, is_module in _scopes_around(node):
+        names = _names_in(source, scope)
+        if name in names.imported:
+            return names.imported[name]
+        if name in names.declared or name in names.in_macros or (names.globs and not is_module):
+            return ""
+    return None
+
+
 def written_self_type(source: Source, node: Node) -> Type:
     """What `Self` stands for at `node`."""
     holder = next((outer for outer in ancestors(node) if outer.type in ("impl_item", "trait_item")), None)
@@ -166,9 +189,11 @@ def _written(source: Source, node: Node, parameters: Container[str], depth: int)
         case "reference_type":
             return Type("&mut" if has_token(node, "mutable_specifier") else "&", of(part(node, "type")))
         case "pointer_type":
-            return Type("*", of(part(node, "type")))
+            return pointer_to(*of(part(node, "type")), is_mutable=has_token(node, "mutable_specifier"))
         case "array_type":
-            return Type("array" if node.child_by_field_name("length") else "slice", of(part(node, "element")))
+            length = node.child_by_field_name("length")
+            number = source.of(length) if length and source.of(length).isdecimal() else ""
+            return Type("array" if length else "slice", of(part(node, "element")), qualifier=number)
         case "tuple_type":
             inner = of(*code_children(node))
             return Type("tuple", inner) if has_token(node, ",") else inner[0]
@@ -201,7 +226,7 @@ class _Names:
     """What the items of one block or module bring into scope."""
 
     declared: set[str] = field(default_factory=set)
-    imported: set[str] = field(default_factory=set)
+    imported: dict[str, str] = field(default_factory=dict)
     in_macros: set[str] = field(default_factory=set)
     globs: list[str] = field(default_factory=list)
 
@@ -211,13 +236,7 @@ def _sources(source: Source, node: Node, path: str) -> tuple[str, ...]:
     found = [BY_NAME] if separator else []
     if root in ("crate", "self", "super"):
         return tuple(found)
-    for scope in ancestors(node):
-        is_module = scope.parent is None or (scope.type, scope.parent.type) == (
-            "declaration_list",
-            "mod_item",
-        )
-        if scope.type != "block" and not is_module:
-            continue
+    for scope, is_module in _scopes_around(node):
         names = _names_in(source, scope)
         if root in names.declared:
             break
@@ -227,8 +246,19 @@ def _sources(source: Source, node: Node, path: str) -> tuple[str, ...]:
         found += names.globs
         if is_module:
             found += [BY_MACRO] if root in names.in_macros else []
-            break
     return tuple(found)
+
+
+def _scopes_around(node: Node) -> Iterator[tuple[Node, bool]]:
+    """The blocks, and last the module. Each comes with whether it is the module."""
+    for scope in ancestors(node):
+        if scope.type == "block":
+            yield scope, False
+        elif scope.type in ("declaration_list", "source_file", "ERROR") and (
+            scope.parent is None or scope.parent.type == "mod_item"
+        ):
+            yield scope, True
+            return
 
 
 @tree_cache(maxsize=64)
@@ -240,7 +270,7 @@ def _names_in(source: Source, scope: Node) -> _Names:
                 if name == "*":
                     names.globs.append(path)
                 else:
-                    names.imported.add(name)
+                    names.imported[name] = path
         elif item.type == "foreign_mod_item":
             for body in item.children_by_field_name("body"):
                 names.declared |= {name_of(source, each) or "" for each in body.named_children}

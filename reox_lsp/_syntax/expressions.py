@@ -81,6 +81,15 @@ def chained_operands(source: Source, node: Node) -> list[Node]:
     return [node, *reversed(found)]
 
 
+def cast_chain(node: Node) -> tuple[Node, list[Node]]:
+    """`x` of `(x as A) as B`, and its casts from the inside out."""
+    casts = []
+    while (node := without_brackets(node)).type == "type_cast_expression":
+        casts.append(node)
+        node = part(node, "value")
+    return node, casts[::-1]
+
+
 def without_brackets(node: Node) -> Node:
     while node.type == "parenthesized_expression":
         node = operand(node)

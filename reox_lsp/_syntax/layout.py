@@ -50,6 +50,17 @@ def remove_statement(source: Source, statement: Node) -> Edit:
     return Edit(whole.start, whole.end, b"")
 
 
+def without_overlaps(edits: list[Edit]) -> list[Edit]:
+    """Two removals can both claim the blank line between them."""
+    merged: list[Edit] = []
+    for edit in sorted(edits):
+        if merged and edit.start < merged[-1].end:
+            merged[-1] = Edit(merged[-1].start, edit.end, merged[-1].text + edit.text)
+        else:
+            merged.append(edit)
+    return merged
+
+
 def has_trailing_comment(source: Source, node: Node) -> bool:
     start = node.end_byte + len(_spaces(source.text, node.end_byte))
     return source.text.startswith((b"//", b"/*"), start)

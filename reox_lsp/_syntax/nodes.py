@@ -100,12 +100,14 @@ def attribute_text(source: Source, attribute: Node) -> str:
 
 
 def macro_name(source: Source, node: Node) -> str | None:
-    """The last part of an invoked macro's path. `try!(e)` is a macro, though it is masked as a call."""
+    """The last part of an invoked macro's path. `try!(e)` and an opened macro are masked as calls."""
     if node.type == "macro_invocation":
         path = node.child_by_field_name("macro")
         return source.of(path).rpartition("::")[2].strip().removeprefix("r#") if path else None
     function = node.child_by_field_name("function") if node.type == "call_expression" else None
-    return "try" if function and source.text[function.end_byte - 1] == ord("!") else None
+    if not function or source.text[function.end_byte - 1] != ord("!"):
+        return None
+    return source.of(function)[:-1].rpartition("::")[2].strip().removeprefix("r#")
 
 
 def name_of(source: Source, item: Node) -> str | None:

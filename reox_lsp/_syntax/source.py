@@ -20,10 +20,11 @@ _forgetters: list[Callable[[], None]] = []
 class Source:
     """The tree is parsed from masked bytes (see `gaps`), so read text with `of`, never `Node.text`."""
 
-    def __init__(self, text: bytes) -> None:
+    def __init__(self, text: bytes, read_as: bytes | None = None) -> None:
+        """`read_as` is `text` with further masks."""
         self.text = text
         parser = Parser(RUST)
-        masked = gaps.mask_by_text(text)
+        masked = gaps.mask_by_text(read_as or text)
         self._tree = parser.parse(masked)
         if self._tree.root_node.has_error:
             remasked = gaps.mask_by_errors(masked, self._tree.root_node)

@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from reox_lsp._domain.edits import Span
-from reox_lsp._syntax.expressions import has_token, is_part, parent_of
+from reox_lsp._syntax.expressions import has_token, is_part, operand, parent_of, part
 from reox_lsp._syntax.nodes import COMMENTS, ancestors, code_children, span_of
 
 # Error recovery leaves a broken function's statements in an error node, or at the top of the file.
@@ -58,6 +58,20 @@ def is_value_of_block(statement: Node) -> bool:
         after = after.next_named_sibling
     has_semicolon = statement.child_count > 0 and statement.children[-1].type == ";"
     return after is None and not has_semicolon and parent_of(statement).type == "block"
+
+
+def branch_values(branching: Node) -> list[Node | None]:
+    """The last expression of each branch of an `if` and its `else if`s. None for one without a value."""
+    values: list[Node | None] = []
+    current: Node | None = branching
+    while current:
+        is_last = current.type == "block"
+        listed = statements(current if is_last else part(current, "consequence"))
+        values.append(expression_of(listed[-1]) if listed and is_value_of_block(listed[-1]) else None)
+        otherwise = current.child_by_field_name("alternative")
+        values += [None] * (not otherwise and not is_last)
+        current = operand(otherwise) if otherwise else None
+    return values
 
 
 def is_value_of_function(statement: Node) -> bool:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,9 @@ _DEPENDENCY_TABLES = (
     "build_dependencies",
 )
 _VERSION = re.compile(r"(1)\.(\d+)")
+_DATED_CHANNEL = re.compile(r"(?:nightly|beta)-(20\d\d-(?:0[1-9]|1[0-2]))-\d\d")
+# Of Rust 1.1. Another has come every six weeks since.
+_FIRST_REGULAR_RELEASE = date(2015, 6, 25)
 
 
 def read_manifest(folder: Path) -> Table:
@@ -105,7 +109,20 @@ def dialect_of(package: Path) -> Dialect:
         _VERSION.match(str(text)) for text in (_package_key(package, "rust-version"), _channel(package))
     ]
     versions = [(int(match[1]), int(match[2])) for match in limits if match]
-    return Dialect(int(edition) if edition.isdigit() else 2015, min(versions, default=None))
+    if dated := _DATED_CHANNEL.match(_channel(package)):
+        # The beta of that day, which is one release behind the nightly.
+        versions.append((1, 2 + (date.fromisoformat(f"{dated[1]}-01") - _FIRST_REGULAR_RELEASE).days // 42))
+    return Dialect(
+        int(edition) if edition.isdigit() else 2015, min(versions, default=None), _library(package)
+    )
+
+
+def _library(package: Path) -> str:
+    """Empty if a dependency has the same name."""
+    manifest = read_manifest(package)
+    name = table_at(manifest, "lib").get("name") or table_at(manifest, "package").get("name", "")
+    taken = {each.replace("-", "_") for table in _dependency_tables(manifest) for each in table}
+    return min({str(name).replace("-", "_")} - taken, default="")
 
 
 def paths_of_tests(package: Path) -> list[Path]:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from reox_lsp._domain.crates import Dialect
 from reox_lsp._domain.edits import Edit, apply_edits
 from reox_lsp._domain.gate import Change
 from reox_lsp._domain.snapshot import Snapshot
@@ -15,6 +16,7 @@ from reox_lsp._gates.identical.anchors import anchored, symbol_of
 from reox_lsp._gates.identical.comparison import Comparison, Compiled, compare, read
 from reox_lsp._gates.identical.compiler import BuildError, Profile, emit
 from reox_lsp._gates.identical.conditions import Conditions
+from reox_lsp._gates.identical.conversions import Declared
 from reox_lsp._gates.identical.markers import Site
 from reox_lsp._gates.identical.pieces import Kind, Piece, Place, edits_for
 from reox_lsp._gates.identical.units import Unit
@@ -42,6 +44,14 @@ class Crate:
     def conditions(self) -> Conditions:
         libraries = [path for root in self.unit.libraries for path in files_of(root, self._base)]
         return Conditions({path: self._base.texts[path] for path in [*self.texts, *libraries]})
+
+    def declared_in(self, side: Snapshot) -> Declared:
+        texts = {
+            path: side.texts[path]
+            for path in [*self.texts, *files_of(self.unit.root, side)]
+            if path in side.texts
+        }
+        return Declared(texts, Dialect(self.unit.edition))
 
     def anchor(self, places: Iterable[Place]) -> None:
         """Earlier anchors stay, so that a subset of a trial needs no new build of the base."""

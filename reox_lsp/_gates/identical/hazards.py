@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 
 from tree_sitter import Node
 
@@ -10,7 +10,12 @@ from reox_lsp._domain.edits import Span
 from reox_lsp._domain.gate import Change
 from reox_lsp._domain.trial import Trial
 from reox_lsp._gates.identical.conditions import STANDARD_MACROS, Conditions
-from reox_lsp._syntax.nodes import ancestors, code_text, code_tokens
+from reox_lsp._gates.identical.conversions import Declared, are_in_casts, conversions_in
+from reox_lsp._semantics.analysis import Analysis
+from reox_lsp._semantics.inference import type_of
+from reox_lsp._semantics.ranges import is_forward_distance
+from reox_lsp._syntax.expressions import method_call, parent_of
+from reox_lsp._syntax.nodes import ancestors, code_text, code_tokens, span_of
 from reox_lsp._syntax.source import Source, parse
 
 _NATIVE_ORDER = re.compile(r"(?:to|from)_(?:ne_bytes|le|be)|Native\w*|transmute(?:_copy)?|align_to(?:_mut)?")
@@ -34,18 +39,24 @@ _SAFE_CALLS = re.compile(
 )
 
 
-def hazard_in(trial: Trial, change: Change, conditions: Conditions) -> str | None:
+def hazard_in(
+    trial: Trial, change: Change, conditions: Conditions, declared: tuple[Declared, Declared]
+) -> str | None:
+    """`declared` is of the base and of the result."""
     old = _Side(parse(trial.old_text(change.path)), change.old)
     new = _Side(parse(trial.new_text(change.path)), change.new)
     words = {*old.words, *new.words}
     is_unsafe = old.is_unsafe or new.is_unsafe
     if any(_NATIVE_ORDER.fullmatch(word) or (is_unsafe and _FIXED_ORDER.fullmatch(word)) for word in words):
         return "the change may depend on the target's byte order"
-    if _depends_on_width(old, new, conditions):
+    if _measures(old, new, conditions) or (
+        _depends_on_width(old, new, conditions)
+        and not _converts_alike(trial, change, (old, new), conditions, declared)
+    ):
         return "the change may depend on the target's pointer width"
     if new.followed_by(_INVOKES) - old.followed_by(_INVOKES) - STANDARD_MACROS:
         return "the new code uses a macro that may hide an unsafe operation"
-    if new.is_unsafe and _asks_more(old, new):
+    if new.is_unsafe and _asks_more(old, new, lambda: declared[1].analysis(change.path)):
         return "the new code may have a safety condition that the old code lacks"
     return None
 
@@ -97,11 +108,37 @@ class _Side:
         )
 
 
+def _measures(old: _Side, new: _Side, conditions: Conditions) -> bool:
+    called = (name for side in (old, new) for name in side.followed_by(_CALLS) | side.followed_by(_INVOKES))
+    return any(map(_MEASURES.fullmatch, called)) or bool(conditions.measured & ({*old.words} ^ {*new.words}))
+
+
+def _converts_alike(
+    trial: Trial,
+    change: Change,
+    sides: tuple[_Side, _Side],
+    conditions: Conditions,
+    declared: tuple[Declared, Declared],
+) -> bool:
+    extent = change.rewrite.extents()[change.path]
+    found = []
+    for side, types, span in zip(
+        sides, declared, (extent, trial.span_after(change.path, extent)), strict=True
+    ):
+        analysis = types.analysis(change.path)
+        typed = (
+            span_of(token)
+            for word, token in zip(side.words, side.tokens, strict=True)
+            if word in conditions.sized_by_target or _INTEGER_TYPE.search(word)
+        )
+        if not are_in_casts(analysis, typed):
+            return False
+        found.append(conversions_in(analysis, span))
+    return found[0] == found[1]
+
+
 def _depends_on_width(old: _Side, new: _Side, conditions: Conditions) -> bool:
     sized = conditions.sized_by_target
-    called = (name for side in (old, new) for name in side.followed_by(_CALLS) | side.followed_by(_INVOKES))
-    if any(map(_MEASURES.fullmatch, called)) or conditions.measured & ({*old.words} ^ {*new.words}):
-        return True
     before, after = old.integer_types(sized), new.integer_types(sized)
     if not after <= before and not sized.isdisjoint(before | after):
         return True
@@ -111,11 +148,33 @@ def _depends_on_width(old: _Side, new: _Side, conditions: Conditions) -> bool:
     return bool(gained - lost) or (bool(lost - gained) and {"from", "into"}.isdisjoint(new.words))
 
 
-def _asks_more(old: _Side, new: _Side) -> bool:
+def _asks_more(old: _Side, new: _Side, analysis: Callable[[], Analysis]) -> bool:
     calls = new.followed_by(_CALLS) - old.followed_by(_CALLS)
-    return not all(map(_SAFE_CALLS.fullmatch, calls)) or bool(
-        new.unchecked_operations() - old.unchecked_operations()
+    doubtful = [
+        token
+        for word, token in zip(new.words, new.tokens, strict=True)
+        if word in calls and not _SAFE_CALLS.fullmatch(word)
+    ]
+    steps = [token for token in doubtful if new.source.of(token) != "as_ptr"]
+    return (
+        len(steps) > old.words.count("offset")
+        or not all(_is_harmless_call(analysis(), token) for token in doubtful)
+        or bool(new.unchecked_operations() - old.unchecked_operations())
     )
+
+
+def _is_harmless_call(analysis: Analysis, name: Node) -> bool:
+    """`as_ptr` of a literal, or a step that asks of its pointer just what `offset` does."""
+    call = method_call(analysis.source, parent_of(parent_of(analysis.source.node_at(span_of(name)))))
+    if not call or call.name == "as_ptr":
+        return call is not None and call.receiver.type == "string_literal"
+    if (
+        call.name not in ("add", "sub")
+        or len(call.arguments) != 1
+        or type_of(analysis, call.receiver).name != "*"
+    ):
+        return False
+    return is_forward_distance(analysis, call.arguments[0])
 
 
 def _is_in_unsafe_code(token: Node) -> bool:

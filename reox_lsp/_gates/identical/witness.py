@@ -99,10 +99,11 @@ def _without(changes: Sequence[Change], reasons: Reasons) -> list[Change]:
 def _objections(crate: Crate, trial: Trial, pieces: Sequence[Piece]) -> Reasons:
     """What the source alone rules out."""
     reasons: Reasons = {}
+    declared = crate.declared_in(trial.base), crate.declared_in(trial.result)
     for piece in pieces:
         objection = _objection(crate, trial, piece)
         for change in piece.changes:
-            if reason := objection or hazard_in(trial, change, crate.conditions):
+            if reason := objection or hazard_in(trial, change, crate.conditions, declared):
                 reasons[change] = reason
     return reasons
 

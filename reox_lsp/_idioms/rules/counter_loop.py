@@ -43,7 +43,7 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from reox_lsp._domain.edits import Edit, Span
+from reox_lsp._domain.edits import Span
 from reox_lsp._idioms.suggestion import Suggestion
 from reox_lsp._semantics.access import Effect, access_of
 from reox_lsp._semantics.analysis import Analysis, remembered
@@ -116,7 +116,7 @@ def examine(loop: Node, analysis: Analysis) -> Suggestion | None:
         edits.append(layout.replace(source, loop_header(each.loop), header))
     if any(layout.has_trailing_comment(source, statement) for statement in removed):
         return Suggestion(message, loop_header(loop), declined="a comment would lose its statement")
-    return Suggestion(message, loop_header(loop), _merged(edits))
+    return Suggestion(message, loop_header(loop), layout.without_overlaps(edits))
 
 
 @remembered
@@ -294,14 +294,3 @@ def _typed_start(analysis: Analysis, count: _Count, *, is_alone: bool) -> str | 
         return None
     name = source.of(spelled)
     return f"{literal.digits}_{name}" if name in RUST_INTEGERS else f"{literal.digits} as {name}"
-
-
-def _merged(edits: list[Edit]) -> list[Edit]:
-    """Two removals can both claim the blank line between them."""
-    merged: list[Edit] = []
-    for edit in sorted(edits):
-        if merged and edit.start < merged[-1].end:
-            merged[-1] = Edit(merged[-1].start, edit.end, merged[-1].text + edit.text)
-        else:
-            merged.append(edit)
-    return merged

@@ -1,0 +1,1 @@
+(type_cast_expression value: (string_literal)) @c-string

@@ -1,0 +1,1 @@
+(let_declaration (mutable_specifier) type: (_) value: (_)) @dummy-initialiser

@@ -1,0 +1,3 @@
+(let_declaration
+  pattern: [(identifier) (ref_pattern)] @_name
+  (#match? @_name "fresh[0-9]+$")) @fresh-borrow

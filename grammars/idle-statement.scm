@@ -1,0 +1,1 @@
+(expression_statement [(identifier) (field_expression) (unary_expression) (index_expression)]) @idle-statement

@@ -1,0 +1,3 @@
+(let_declaration
+  pattern: (identifier)
+  value: [(identifier) (field_expression) (index_expression) (unary_expression)]) @manual-swap

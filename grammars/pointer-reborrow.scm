@@ -1,0 +1,1 @@
+(type_cast_expression value: (reference_expression)) @pointer-reborrow

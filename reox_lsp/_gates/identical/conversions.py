@@ -1,0 +1,139 @@
+"""Tells from declared types that an edit of casts leaves the same conversions on every target."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from tree_sitter import Node
+
+from reox_lsp._domain.crates import Dialect
+from reox_lsp._domain.edits import Span
+from reox_lsp._semantics.analysis import Analysis
+from reox_lsp._semantics.casts import effective_casts
+from reox_lsp._semantics.constants import constant_of
+from reox_lsp._semantics.crate_facts import crate_facts
+from reox_lsp._semantics.expectation import expected_type, is_shift_distance
+from reox_lsp._semantics.inference import type_of
+from reox_lsp._semantics.integers import is_same_type, plain_name
+from reox_lsp._semantics.opening import opened
+from reox_lsp._semantics.ranges import always_fits
+from reox_lsp._semantics.standard_methods import POINTER_STEPS
+from reox_lsp._semantics.types import Type
+from reox_lsp._syntax.expressions import (
+    COMPARISONS,
+    cast_chain,
+    method_call,
+    operator,
+    parent_of,
+    part,
+    sides,
+    with_brackets,
+)
+from reox_lsp._syntax.nodes import code_text, descendants, span_of
+from reox_lsp._syntax.source import parse
+
+_EXACT = frozenset({"&", "|", "^", ">>", "/", "%"})
+_NARROWEST_POINTER = 32
+_PATH = re.compile(r"(?:\w+ )?:: ")
+
+
+class Declared:
+    """The files of one side of a trial, with the types that their crate declares."""
+
+    def __init__(self, texts: Mapping[Path, bytes], dialect: Dialect) -> None:
+        self._texts, self._dialect = texts, dialect
+        self._analyses: dict[Path, Analysis] = {}
+
+    def analysis(self, path: Path) -> Analysis:
+        if path not in self._analyses:
+            facts = crate_facts(self._texts.values(), self._dialect)
+            self._analyses[path] = Analysis(opened(parse(self._texts[path]), facts), facts)
+        return self._analyses[path]
+
+
+def are_in_casts(analysis: Analysis, tokens: Iterable[Span]) -> bool:
+    """Whether each of these tokens is a literal, or names the type of a cast."""
+    for span in tokens:
+        node = analysis.source.node_at(span)
+        while node.parent and node.parent.type == "scoped_type_identifier":
+            node = node.parent
+        if node.type != "integer_literal" and parent_of(node).child_by_field_name("type") != node:
+            return False
+        if node.type != "integer_literal" and parent_of(node).type != "type_cast_expression":
+            return False
+    return True
+
+
+def conversions_in(analysis: Analysis, extent: Span) -> Counter[tuple[str, ...]]:
+    """Each cast and typed literal whose type can decide a result, with what it converts."""
+    found: Counter[tuple[str, ...]] = Counter()
+    pending = [analysis.source.node_at(extent)]
+    while pending:
+        node = pending.pop()
+        if constant := constant_of(analysis, node):
+            if constant.type.is_integer and not _is_settled(analysis, node):
+                found[str(constant.value), plain_name(constant.type)] += 1
+        elif node.type == "type_cast_expression":
+            found.update(_of_chain(analysis, node))
+            pending.append(cast_chain(node)[0])
+        else:
+            # What is not read as a constant may still have a suffix.
+            found.update([(analysis.source.of(node),)] * (node.type == "integer_literal"))
+            pending += [child for child in node.named_children if span_of(child).overlaps(extent)]
+    return found
+
+
+def _of_chain(analysis: Analysis, outermost: Node) -> Iterator[tuple[str, ...]]:
+    source, (value, _) = analysis.source, cast_chain(outermost)
+    names = " ".join(source.of(each) for each in descendants(value) if each.type == "identifier")
+    kept = effective_casts(analysis, outermost)
+    for cast in kept:
+        held, target = type_of(analysis, value), type_of(analysis, cast)
+        if cast != kept[-1] or not (
+            always_fits(analysis, value, target) and _is_only_read(analysis, outermost, held)
+        ):
+            written = _PATH.sub("", code_text(source, part(cast, "type")))
+            yield names, plain_name(held), plain_name(target) if target.is_integer else written
+        value = cast
+
+
+def _is_settled(analysis: Analysis, constant: Node) -> bool:
+    whole = with_brackets(constant)
+    return (
+        is_same_type(expected_type(analysis, whole), type_of(analysis, constant))
+        or is_shift_distance(analysis, whole)
+        or parent_of(whole).type == "type_cast_expression"
+    )
+
+
+def _is_only_read(analysis: Analysis, widened: Node, held: Type) -> bool:
+    """Whether the number alone matters, so that it could as well have kept the type `held`."""
+    node = widened
+    while operator(analysis.source, parent := parent_of(with_brackets(node))) in _EXACT:
+        node = parent
+    if operator(analysis.source, parent) in COMPARISONS:
+        return all(_stays_within(analysis, side, held) for side in sides(parent))
+    call = method_call(analysis.source, parent_of(parent)) if parent.type == "arguments" else None
+    is_step = call is not None and call.name in POINTER_STEPS and type_of(analysis, call.receiver).name == "*"
+    is_read = is_step or parent.type in ("type_cast_expression", "match_expression")
+    return is_read and _stays_within(analysis, node, held)
+
+
+def _stays_within(analysis: Analysis, expression: Node, held: Type) -> bool:
+    """Whether no part of `expression` needs more room than `held` has."""
+    pending = [expression]
+    while pending:
+        node = pending.pop()
+        symbol = operator(analysis.source, node)
+        if constant := constant_of(analysis, node):
+            if not constant.fits(held) and held.is_integer:
+                return False
+        elif node.type == "binary_expression" and symbol in _EXACT:
+            amount = constant_of(analysis, sides(node)[1])
+            if symbol not in ("&", "|", "^") and not (amount and 0 < amount.value < _NARROWEST_POINTER):
+                return False
+            pending += sides(node)
+        elif node.type != "type_cast_expression":
+            return False
+    return True
