@@ -13,7 +13,7 @@ from reox_lsp._domain.trial import Trial
 from reox_lsp._semantics.modules import FilesOfTests
 from reox_lsp._syntax.items import Item, items_of
 from reox_lsp._syntax.nodes import attributes, descendants, macro_name, name_of
-from reox_lsp._syntax.source import Source, parse
+from reox_lsp._syntax.source import Source, parse, tree_cache
 from reox_lsp._syntax.testing import spans_of_tests
 from reox_lsp._workspace import manifests
 
@@ -23,6 +23,7 @@ _PLAIN_ATTRIBUTE = re.compile(r"(?:derive|inline|must_use|cold|doc|repr|non_exha
 _LINKED = re.compile(r"\b(?:no_mangle|export_name|link_section|used|global_allocator|[cd]tor)\b")
 _OWN_TYPES = ("struct_item", "enum_item", "union_item")
 _ACTS = re.compile(rf"\bimpl\b|{_LINKED.pattern}")
+_tests_in = tree_cache(maxsize=4)(spans_of_tests)
 _NAMED_ITEMS = frozenset(
     {
         "function_item",
@@ -62,7 +63,13 @@ def beyond_evidence(trial: Trial, change: Change) -> str:
     name = trial.base.name(change.path)
     if change.path.suffix != ".rs":
         return f"it changes {name}, and no gate can show that to be harmless"
-    return f"it changes the build script {name}" if manifests.is_build_script(change.path) else ""
+    return f"it changes the build script {name}" if _is_build_script(trial.base.digest, change.path) else ""
+
+
+@lru_cache(maxsize=256)
+def _is_build_script(_digest: str, path: Path) -> bool:
+    """The manifest is read once for a snapshot, and not for each of thousands of changes."""
+    return manifests.is_build_script(path)
 
 
 def _is_aside(trial: Trial, change: Change, tests: FilesOfTests) -> bool:
@@ -73,7 +80,7 @@ def _is_aside(trial: Trial, change: Change, tests: FilesOfTests) -> bool:
         return (
             bool(is_prose) and path not in tests and not any(path.name.encode() in text for text in sources)
         )
-    if manifests.is_build_script(path):
+    if _is_build_script(trial.base.digest, path):
         return False
     # A file's coming or going shows in its items.
     if path in tests or not (change.old or change.new):
@@ -81,13 +88,13 @@ def _is_aside(trial: Trial, change: Change, tests: FilesOfTests) -> bool:
     added = _added_item(trial, change)
     if added is not None and added.node.type == "impl_item" and not added.node.child_by_field_name("trait"):
         return True  # Its methods are changes of their own.
-    old, new = (spans_of_tests(parse(text)) for text in (trial.old_text(path), trial.new_text(path)))
+    old, new = (_tests_in(parse(text)) for text in (trial.old_text(path), trial.new_text(path)))
     is_test = bool(change.new) and all(any(test.contains(span) for test in new) for span in change.new)
     return is_test and all(any(test.contains(span) for test in old) for span in change.old)
 
 
 def _added_item(trial: Trial, change: Change) -> Item | None:
-    if change.path.suffix != ".rs" or change.old or manifests.is_build_script(change.path):
+    if change.path.suffix != ".rs" or change.old or _is_build_script(trial.base.digest, change.path):
         return None
     old, new = (items_of(parse(text)) for text in (trial.old_text(change.path), trial.new_text(change.path)))
     return None if change.item in old.by_key else new.by_key.get(change.item)

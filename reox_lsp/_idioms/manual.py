@@ -14,6 +14,8 @@ _INTRODUCTION = """\
 
 - They skip test code, and any statement with a syntax error.
 - They take types from declarations in the crate. Where a rule needs a type that none gives, it finds nothing.
+- Those for casts and pointers look inside `println!`, `vec!`, `assert_eq!` and their like, but not where the
+  text of an argument is printed, as in an `assert!` with no message.
 - They respect the edition, `rust-version`, a pinned toolchain and `no_std`.
 - A fix that would lose a comment or touch an attribute is declined. The finding stays, with the reason.
 

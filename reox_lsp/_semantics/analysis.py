@@ -27,7 +27,7 @@ class Analysis:
         self.memory: dict[tuple[object, Hashable], Any] = {}
         # How many questions about types are open, one inside the other.
         self.depth = 0
-        # A step to a node's parent starts from the root, so climbing from each name would take most of a scan.
+        # A step to a node's parent starts from the root, so climbing from each name would be slow.
         self._recent = source.root, range(0)
         self._written: dict[tuple[Node, str, str], Type] = {}
 
@@ -54,7 +54,7 @@ class Analysis:
         return self._written[key]
 
     def _plain_function_around(self, node: Node) -> Node | None:
-        """The function whose body holds `node`, if it declares no item: a path means one thing all over it."""
+        """The function whose body holds `node`, if it declares no item: a path means one thing in it."""
         if node.start_byte not in self._recent[1]:
             function = function_around(node)
             body = _plain_body(self, function)

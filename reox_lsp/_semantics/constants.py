@@ -11,14 +11,21 @@ from reox_lsp._semantics.integers import is_never_wider, least_bits, plain_name
 from reox_lsp._semantics.literals import integer_literal, literal_value
 from reox_lsp._semantics.types import ANY_INTEGER, CHAR, INTEGER_RANGES, U8, Type
 from reox_lsp._syntax.expressions import operand, operator, part, without_brackets
+from reox_lsp._syntax.nodes import code_children
 from reox_lsp._syntax.precedence import joined, prefixed
 
 _MAX_DEPTH = 32
 _OPERATIONS: dict[str, Callable[[int, int], int]] = {
-    **{"+": operations.add, "-": operations.sub, "*": operations.mul},
-    **{"/": operations.floordiv, "%": operations.mod},
-    **{"&": operations.and_, "|": operations.or_, "^": operations.xor},
-    **{"<<": operations.lshift, ">>": operations.rshift},
+    "+": operations.add,
+    "-": operations.sub,
+    "*": operations.mul,
+    "/": operations.floordiv,
+    "%": operations.mod,
+    "&": operations.and_,
+    "|": operations.or_,
+    "^": operations.xor,
+    "<<": operations.lshift,
+    ">>": operations.rshift,
 }
 
 
@@ -50,6 +57,22 @@ def constant_of(analysis: Analysis, node: Node) -> Constant | None:
     finally:
         analysis.depth -= 1
     return found if found and (not found.type.is_integer or found.fits(found.type)) else None
+
+
+def matches_only_numbers(analysis: Analysis, matching: Node, held: Type) -> bool:
+    """Whether each pattern is `_` or bare numbers that fit `held`. A name would take the subject's type."""
+    arms = [arm for arm in part(matching, "body").named_children if arm.type == "match_arm"]
+    pending = [part(arm, "pattern") for arm in arms]
+    while pending:
+        node = pending.pop()
+        # A guard could change the subject.
+        if node.type in ("match_pattern", "or_pattern") and not node.child_by_field_name("condition"):
+            pending += code_children(node)
+            continue
+        constant = constant_of(analysis, node) if node.type == "integer_literal" else None
+        if not constant or constant.type.is_integer or not constant.fits(held):
+            return False
+    return True
 
 
 def _evaluate(analysis: Analysis, node: Node) -> Constant | None:

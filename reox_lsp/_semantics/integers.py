@@ -14,8 +14,14 @@ class _Target(NamedTuple):
 
 _TARGETS = [_Target(*bits, sign) for bits in ((32, 32), (64, 32), (64, 64)) for sign in (True, False)]
 _ALIASES = {
-    **{"c_schar": "i8", "c_short": "i16", "c_int": "i32", "c_longlong": "i64"},
-    **{"c_uchar": "u8", "c_ushort": "u16", "c_uint": "u32", "c_ulonglong": "u64"},
+    "c_schar": "i8",
+    "c_short": "i16",
+    "c_int": "i32",
+    "c_longlong": "i64",
+    "c_uchar": "u8",
+    "c_ushort": "u16",
+    "c_uint": "u32",
+    "c_ulonglong": "u64",
     **dict.fromkeys(("size_t", "uintptr_t"), "usize"),
     **dict.fromkeys(("ssize_t", "intptr_t", "ptrdiff_t"), "isize"),
 }

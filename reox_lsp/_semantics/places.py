@@ -6,13 +6,14 @@ from reox_lsp._semantics.access import Effect, access_of, base_of, steps_of
 from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.constants import constant_of
 from reox_lsp._semantics.declarations import Kind
-from reox_lsp._semantics.inference import type_of
+from reox_lsp._semantics.expectation import is_taken_by_value
+from reox_lsp._semantics.inference import type_of, type_of_binding
 from reox_lsp._semantics.purity import is_pure, pure_parts
 from reox_lsp._semantics.scopes import Binding
 from reox_lsp._semantics.stability import may_be_aliased
 from reox_lsp._semantics.types import UNKNOWN
-from reox_lsp._syntax.expressions import PATHS, method_call, operator, without_brackets
-from reox_lsp._syntax.nodes import code_children
+from reox_lsp._syntax.expressions import PATHS, method_call, operator, parent_of, without_brackets
+from reox_lsp._syntax.nodes import code_children, enclosing
 
 _CHECKED = frozenset({"+", "-", "*", "/", "%", "<<", ">>"})
 
@@ -46,7 +47,25 @@ def address_inputs(analysis: Analysis, place: Node) -> list[Binding] | None:
                 return None
         elif each.type != "parenthesized_expression" and base_of(source, each):
             return None
-    return None if any(may_be_aliased(analysis, each) for each in inputs) else inputs
+    return None if any(_may_change_unseen(analysis, each) for each in inputs) else inputs
+
+
+def _may_change_unseen(analysis: Analysis, variable: Binding) -> bool:
+    """A borrow of what a raw pointer points to gives no way to the pointer itself."""
+    if not may_be_aliased(analysis, variable):
+        return False
+    if variable.is_doubtful or type_of_binding(analysis, variable).name != "*":
+        return True
+    return any(
+        enclosing(use, ("macro_definition",))
+        or not (_is_dereferenced(analysis, use) or is_taken_by_value(analysis, use))
+        for use in variable.uses
+    )
+
+
+def _is_dereferenced(analysis: Analysis, use: Node) -> bool:
+    parent = parent_of(use)
+    return parent.type == "unary_expression" and operator(analysis.source, parent) == "*"
 
 
 def is_variable(analysis: Analysis, name: Node) -> bool:

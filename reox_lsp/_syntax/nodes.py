@@ -10,6 +10,10 @@ from reox_lsp._syntax.source import Source
 
 COMMENTS = frozenset({"line_comment", "block_comment"})
 _ATOMS = COMMENTS | {"string_literal", "raw_string_literal", "char_literal"}
+_PIECES_OF_ATOMS = frozenset(
+    {"string_content", "escape_sequence", '"', "//", "/*", "*/", "/", "*", "!", "doc_comment"}
+    | {"outer_doc_comment_marker", "inner_doc_comment_marker"}
+)
 
 
 def span_of(node: Node) -> Span:
@@ -22,6 +26,14 @@ def ancestors(node: Node) -> Iterator[Node]:
     while current is not None:
         yield current
         current = current.parent
+
+
+def path_to(source: Source, node: Node) -> Iterator[Node]:
+    """From the root down to `node`. Quicker than `ancestors`, each of whose steps starts from the root."""
+    current: Node | None = source.root
+    while current is not None:
+        yield current
+        current = None if current == node else current.child_with_descendant(node)
 
 
 def enclosing(node: Node, kinds: Container[str]) -> Node | None:
@@ -47,7 +59,8 @@ def code_children(node: Node) -> list[Node]:
 def tokens(source: Source, span: Span) -> Iterator[Node]:
     """The tokens and comments that overlap `span`. A literal is one token."""
     start = source.node_at(span)
-    pending = [enclosing(start, _ATOMS) or start]
+    is_piece = start.type in _PIECES_OF_ATOMS
+    pending = [(enclosing(start, _ATOMS) if is_piece else None) or start]
     while pending:
         node = pending.pop()
         if node.child_count and node.type not in _ATOMS:

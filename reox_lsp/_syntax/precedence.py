@@ -73,9 +73,13 @@ def in_place_of(source: Source, node: Node, text: str) -> Edit:
     if parent.type in _POSTFIX_HOLDERS:
         holder = _POSTFIX if is_first else _LOOSE
     else:
-        holder = operator(source, parent) if parent.type == "binary_expression" else _KINDS.get(parent.type)
+        holder = (
+            operator(source, parent)
+            if parent.type == "binary_expression"
+            else _KINDS.get(parent.type, _LOOSE)
+        )
     is_left = not is_part(whole, parent, "right")
-    placed = _within(text, holder, is_left=is_left) if holder and holder != _LOOSE else text
+    placed = _within(text, holder, is_left=is_left) if holder != _LOOSE else text
     if _OPENS_ARGUMENTS.match(source.text, whole.end_byte) and _ENDS_IN_TYPE.search(placed):
         placed = f"({placed})"
     # `a<-1` would be read as an arrow, and `a&&b` as one operator.

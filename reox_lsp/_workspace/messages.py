@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -64,6 +65,7 @@ def read_output(text: str, locate: Callable[[str], Path]) -> CompilerOutput:
     """`locate` turns a printed path into the user's file. Lines that are not JSON are passed over."""
     messages: dict[tuple[object, ...], Message] = {}
     artifacts = []
+    locate = cache(locate)
     finished_well = False
     for record in _records(text):
         reason = record.get("reason")

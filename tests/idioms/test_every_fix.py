@@ -12,14 +12,17 @@ from reox_lsp._idioms.catalog import IDIOMS
 from reox_lsp._idioms.manual import manual
 from reox_lsp._syntax.nodes import COMMENTS, descendants
 from reox_lsp._syntax.source import Source
-from tests.idioms.checking import PRELUDE, check, settle, tidy
+from tests.idioms.checking import PRELUDE, check, findings, settle, tidy
 
 ROOT = Path(__file__).parents[2]
 CASES = {name: import_module(f"tests.idioms.test_{name.replace('-', '_')}") for name in IDIOMS}
 EXAMPLES = {name: re.findall(r"```rust\n(.*?)```", idiom.manual, re.DOTALL) for name, idiom in IDIOMS.items()}
+# These are only reported. Their example shows what a person or a model could make of it.
+UNFIXED = {name for name, idiom in IDIOMS.items() if "\ncould become\n" in idiom.manual}
 FIXES = [
     (name, tidy(before), tidy(after))
     for name in IDIOMS
+    if name not in UNFIXED
     for before, after in [EXAMPLES[name], *CASES[name].APPLIES]
 ]
 each_rule = pytest.mark.parametrize("name", IDIOMS)
@@ -39,7 +42,10 @@ def test_the_manual_has_one_shape_and_a_true_example(name):
     headings = re.findall(r"(?m)^## (.*)", IDIOMS[name].manual)
     assert headings == ["What it finds", "Why", "Example", "When the fix is safe"]
     assert "\n" not in IDIOMS[name].summary
-    check(name, *EXAMPLES[name])
+    before, after = EXAMPLES[name]
+    assert findings(before, name)
+    assert not findings(after, name)
+    check(name, before, None if name in UNFIXED else after)
 
 
 def test_the_rules_page_is_up_to_date():
@@ -80,6 +86,7 @@ def test_all_rules_together_settle_on_code_that_parses_and_keeps_a_comment_put_a
 def test_every_snippet_compiles_and_no_fix_adds_a_warning(tmp_path):
     befores = [before for _, before, _ in FIXES]
     left_alone = [code for cases in CASES.values() for code in cases.LEAVES.values()]
+    left_alone += [code for name in UNFIXED for code in [*EXAMPLES[name], *CASES[name].FINDS]]
     snippets = [*befores, *(after for _, _, after in FIXES), *map(settle, befores), *left_alone]
     for number, snippet in enumerate(snippets):
         (tmp_path / f"m{number}.rs").write_text("#[allow(unused_imports)] use super::*;\n" + snippet)

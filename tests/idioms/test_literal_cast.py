@@ -22,7 +22,7 @@ APPLIES = [
     ),
     (
         "fn f() -> u64 { ((1 as u64) << 31) as u64 }",
-        "fn f() -> u64 { (1_u64 << 31) as u64 }",
+        "fn f() -> u64 { 1 << 31 }",
     ),
     (
         "fn f() { let mut x = 0; show(x); x = 5 as u64; show(x); }",
@@ -40,15 +40,57 @@ APPLIES = [
         "use std::convert::*; fn g(_: u64) {} fn f() { g(identity(1)); g(1 as u64); }",
         "use std::convert::*; fn g(_: u64) {} fn f() { g(identity(1)); g(1); }",
     ),
+    (
+        "fn f(p: &mut [u8; 3], c: &mut c_char) { *p = ['a' as i32 as u8, -87i32 as u8, '\\0' as i32 as u8]; *c = '-' as i32 as c_char; }",
+        "fn f(p: &mut [u8; 3], c: &mut c_char) { *p = [b'a', 0xa9, 0]; *c = b'-' as c_char; }",
+    ),
+    (
+        "fn f(n: c_int) -> u64 { let k: c_uint = (1 as c_uint) << n; show(k); (16 as c_int * 3 as c_int) as u64 }",
+        "fn f(n: c_int) -> u64 { let k: c_uint = 1 << n; show(k); 16 * 3 }",
+    ),
+    (
+        "fn f(c: bool) -> isize { (if c { 1_i32 } else { 2_i32 }) as isize }",
+        "fn f(c: bool) -> isize { if c { 1 } else { 2 } }",
+    ),
+    (
+        'extern "C" { fn log(n: c_int, ...); } unsafe fn f() { log(0, 27 as c_int, 2 as c_uint); }',
+        'extern "C" { fn log(n: c_int, ...); } unsafe fn f() { log(0, 27, 2_u32); }',
+    ),
+    (
+        "fn f() -> f64 { show(2 as c_int as f32); 3 as c_int as f64 }",
+        "fn f() -> f64 { show(2.0_f32); 3.0 }",
+    ),
+    (
+        "fn f() -> c_uint { 0xffffffff as c_ulong as c_uint }",
+        "fn f() -> c_uint { 0xffffffff }",
+    ),
+    (
+        'fn f(n: u8) { println!("{}", n + 1 as u8); assert!(n > 1 as u8, "small"); show(vec![n + 2 as u8; 3]); }',
+        'fn f(n: u8) { println!("{}", n + 1); assert!(n > 1, "small"); show(vec![n + 2; 3]); }',
+    ),
+    (
+        "fn f(c: bool) { show((1 as u64) + (2 as u64 * 3 as u64)); show(if c { 1 as u64 } else { 2 as u64 } + 3 as u64); }",
+        "fn f(c: bool) { show(1_u64 + (2 * 3)); show(if c { 1_u64 } else { 2_u64 } + 3); }",
+    ),
 ]
 LEAVES = {
-    "the left side of a shift": "fn f() -> u64 { ((1 as c_ulong) << 31) as u64 }",
+    "an assertion that prints its text": "fn f(n: u8) { assert!(n > 1 as u8); }",
+    "a macro that prints its text": "fn f(n: u8) { show(stringify!(n + 1 as u8)); dbg!(n + 1 as u8); }",
+    "a named argument, which is no assignment": 'fn f(n: c_ulong) { println!("{n}", n = 1 as c_ulong); show(n); }',
+    "a step that does not fit": "fn f() -> u8 { (200_i32 * 2_i32 / 4_i32) as u8 }",
+    "a shift beyond the narrow type": "fn f() -> u8 { (128_i32 >> 9) as u8 }",
+    "a shift that overflows its own type": "fn f() -> i64 { (3_i32 << 31) as i64 }",
+    "a division that rounds towards zero": "fn f() -> u8 { (-7_i32 / 2 + 4) as u8 }",
+    "a character that is not ASCII": "fn f() -> c_char { 'é' as c_char }",
+    "an alias that says more than a suffix": "type Port = u16; fn f() { show(80 as Port); }",
+    "a branch that is no literal": "fn f(c: bool, n: i32) -> u8 { (if c { 1 } else { n }) as u8 }",
+    "the left side of a shift": "fn f() { show(((1 as c_ulong) << 31) as u64) }",
     "a middle cast that wraps": "fn f() -> c_ulong { -1_i32 as c_uint as c_ulong }",
     "a middle cast that changes the sign": "fn f() -> c_int { 200u8 as c_char as c_int }",
     "a let with no type": "fn f() { let x = 1 as c_ulong; show(x); }",
     "a generic argument": "fn f() { show(1 as c_ulong); }",
     "a variadic argument": 'extern "C" { fn log(n: c_int, ...); } unsafe fn f() { log(0, 1 as c_ulong); }',
-    "a receiver": "fn f() -> c_uint { (1 as c_uint).wrapping_neg() }",
+    "a receiver": "fn f() -> c_ulong { (1 as c_ulong).wrapping_neg() }",
     "a closure's result": "fn f() -> c_ulong { let g = || { return 1 as c_ulong; }; g() as _ }",
     "a shadowed function": "fn g(_: c_ulong) {} fn f() { let g = show; g(1 as c_ulong); }",
     "an alias that depends on the target": "#[cfg(unix)] type W = u64; #[cfg(not(unix))] type W = u8; fn f() -> u64 { 256_u32 as W as u64 }",

@@ -73,7 +73,7 @@ def _is_alike(old: Compiled, new: Compiled, place: Place, symbol: str, anchors: 
     if place.kind in (Kind.FUNCTION, Kind.GENERIC):
         before, after = (side.bodies.families[side.bodies.tagged[place.tag]] for side in (old, new))
         if place.kind is Kind.GENERIC or before.signature != after.signature:
-            return before == after
+            return before.is_alike(after)
     return ir.same_code(old.module, new.module, [symbol], anchors)
 
 
@@ -98,7 +98,7 @@ def _same_mir(old: Bodies, new: Bodies, anchored: Collection[Place]) -> bool:
         return name in functions or _last_name(name) in (probes if signature.startswith("fn ") else values)
 
     return all(
-        new.families.get(name, family) == family or is_in_ir(name, family.signature)
+        is_in_ir(name, family.signature) or new.families.get(name, family).is_alike(family)
         for name, family in old.families.items()
     )
 

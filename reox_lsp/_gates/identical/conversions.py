@@ -8,10 +8,10 @@ from pathlib import Path
 from tree_sitter import Node
 
 from reox_lsp._domain.crates import Dialect
-from reox_lsp._domain.edits import Span
+from reox_lsp._domain.edits import Span, hull
 from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.casts import effective_casts
-from reox_lsp._semantics.constants import constant_of
+from reox_lsp._semantics.constants import constant_of, matches_only_numbers
 from reox_lsp._semantics.crate_facts import crate_facts
 from reox_lsp._semantics.expectation import expected_type, is_shift_distance
 from reox_lsp._semantics.inference import type_of
@@ -29,8 +29,9 @@ from reox_lsp._syntax.expressions import (
     part,
     sides,
     with_brackets,
+    without_brackets,
 )
-from reox_lsp._syntax.nodes import code_text, descendants, span_of
+from reox_lsp._syntax.nodes import COMMENTS, code_text, path_to, span_of
 from reox_lsp._syntax.source import parse
 
 _EXACT = frozenset({"&", "|", "^", ">>", "/", "%"})
@@ -68,7 +69,8 @@ def are_in_casts(analysis: Analysis, tokens: Iterable[Span]) -> bool:
 def conversions_in(analysis: Analysis, extent: Span) -> Counter[tuple[str, ...]]:
     """Each cast and typed literal whose type can decide a result, with what it converts."""
     found: Counter[tuple[str, ...]] = Counter()
-    pending = [analysis.source.node_at(extent)]
+    extent = _with_whole_casts(analysis, extent)
+    pending = [analysis.source.node_at(extent)] if extent.start < extent.end else []
     while pending:
         node = pending.pop()
         if constant := constant_of(analysis, node):
@@ -84,9 +86,38 @@ def conversions_in(analysis: Analysis, extent: Span) -> Counter[tuple[str, ...]]
     return found
 
 
+def _with_whole_casts(analysis: Analysis, extent: Span) -> Span:
+    """An edit of one type or one link changes what the whole chain does."""
+    source = analysis.source
+    for end in (extent.start, max(extent.start, extent.end - 1)):
+        around = path_to(source, source.node_at(Span(end, end + 1)))
+        casts = [node for node in around if node.type == "type_cast_expression"]
+        for cast in sorted(casts, key=lambda node: node.end_byte - node.start_byte):
+            if not span_of(cast_chain(cast)[0]).contains(extent):
+                extent = hull([extent, span_of(cast)])
+    return extent
+
+
+def _shape(analysis: Analysis, operand: Node) -> str:
+    """What is computed, in what order. The casts within it are counted by themselves."""
+    words, pending = [], [operand]
+    while pending:
+        node = without_brackets(pending.pop())
+        if constant := constant_of(analysis, node):
+            words.append(str(constant.value))
+        elif node.type == "type_cast_expression":
+            pending.append(cast_chain(node)[0])
+        elif children := [child for child in node.children if child.type not in (*COMMENTS, ",")]:
+            words.append(f"{node.type}/{len(children)}")
+            pending += children
+        else:
+            words.append(analysis.source.of(node))
+    return " ".join(words)
+
+
 def _of_chain(analysis: Analysis, outermost: Node) -> Iterator[tuple[str, ...]]:
     source, (value, _) = analysis.source, cast_chain(outermost)
-    names = " ".join(source.of(each) for each in descendants(value) if each.type == "identifier")
+    shape = _shape(analysis, value)
     kept = effective_casts(analysis, outermost)
     for cast in kept:
         held, target = type_of(analysis, value), type_of(analysis, cast)
@@ -94,7 +125,7 @@ def _of_chain(analysis: Analysis, outermost: Node) -> Iterator[tuple[str, ...]]:
             always_fits(analysis, value, target) and _is_only_read(analysis, outermost, held)
         ):
             written = _PATH.sub("", code_text(source, part(cast, "type")))
-            yield names, plain_name(held), plain_name(target) if target.is_integer else written
+            yield shape, plain_name(held), plain_name(target) if target.is_integer else written
         value = cast
 
 
@@ -116,7 +147,8 @@ def _is_only_read(analysis: Analysis, widened: Node, held: Type) -> bool:
         return all(_stays_within(analysis, side, held) for side in sides(parent))
     call = method_call(analysis.source, parent_of(parent)) if parent.type == "arguments" else None
     is_step = call is not None and call.name in POINTER_STEPS and type_of(analysis, call.receiver).name == "*"
-    is_read = is_step or parent.type in ("type_cast_expression", "match_expression")
+    is_matched = parent.type == "match_expression" and matches_only_numbers(analysis, parent, held)
+    is_read = is_step or is_matched or parent.type == "type_cast_expression"
     return is_read and _stays_within(analysis, node, held)
 
 
@@ -134,6 +166,6 @@ def _stays_within(analysis: Analysis, expression: Node, held: Type) -> bool:
             if symbol not in ("&", "|", "^") and not (amount and 0 < amount.value < _NARROWEST_POINTER):
                 return False
             pending += sides(node)
-        elif node.type != "type_cast_expression":
+        elif node.type != "type_cast_expression" or not type_of(analysis, node).is_integer:
             return False
     return True

@@ -15,7 +15,7 @@ from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.inference import type_of
 from reox_lsp._semantics.ranges import is_forward_distance
 from reox_lsp._syntax.expressions import method_call, parent_of
-from reox_lsp._syntax.nodes import ancestors, code_text, code_tokens, span_of
+from reox_lsp._syntax.nodes import ancestors, code_text, code_tokens, path_to, span_of
 from reox_lsp._syntax.source import Source, parse
 
 _NATIVE_ORDER = re.compile(r"(?:to|from)_(?:ne_bytes|le|be)|Native\w*|transmute(?:_copy)?|align_to(?:_mut)?")
@@ -66,7 +66,7 @@ class _Side:
         self.source = source
         self.tokens = [token for span in spans for token in code_tokens(source, span)]
         self.words = [source.of(token) for token in self.tokens]
-        self.is_unsafe = any(map(_is_in_unsafe_code, self.tokens))
+        self.is_unsafe = any(_is_in_unsafe_code(source, token) for token in self.tokens)
 
     def followed_by(self, pattern: re.Pattern[bytes]) -> set[str]:
         return {
@@ -177,7 +177,7 @@ def _is_harmless_call(analysis: Analysis, name: Node) -> bool:
     return is_forward_distance(analysis, call.arguments[0])
 
 
-def _is_in_unsafe_code(token: Node) -> bool:
+def _is_in_unsafe_code(source: Source, token: Node) -> bool:
     return token.type == "unsafe" or any(
         node.type == "unsafe_block"
         or (node.type == "token_tree" and any(child.type == "unsafe" for child in node.children))
@@ -190,5 +190,5 @@ def _is_in_unsafe_code(token: Node) -> bool:
                 for word in child.children
             )
         )
-        for node in ancestors(token)
+        for node in path_to(source, token)
     )

@@ -44,6 +44,7 @@ class Module:
         # Types, attribute groups and metadata.
         self._definitions: dict[str, str] = {}
         self._symbols: dict[str, _Symbol] = {}
+        self._tidied: dict[str, _Symbol] = {}
         self.preamble: list[str] = []
         lines = iter(text.split("\n"))
         for line in lines:
@@ -86,8 +87,10 @@ class Module:
 
     def tidied_symbol(self, name: str) -> _Symbol:
         """Slower to get, and more often equal to another."""
-        text = self._globals[name]
-        return self._read(tidied(text)) if text.startswith("define") else self.symbol(name)
+        if name not in self._tidied:
+            text = self._globals[name]
+            self._tidied[name] = self._read(tidied(text)) if text.startswith("define") else self.symbol(name)
+        return self._tidied[name]
 
     def _read(self, text: str) -> _Symbol:
         references: list[str] = []

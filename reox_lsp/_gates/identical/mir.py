@@ -2,7 +2,9 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from reox_lsp._gates.identical.ir import UnreadableError
 
@@ -14,7 +16,8 @@ _TOKEN = re.compile(
     rf"""b?"(?:\\.|[^"\\\n])*"|const '(?:\\.|[^'\\\n])+'|(\balloc\d+\b|{_IMPL.pattern}|@{_POSITION})"""
 )
 _FOR_PEOPLE = re.compile(r"$|\}$|//|debug |scope \d+ ")
-_TAG = re.compile(r"^ +debug (__reox_\w+) => ", re.MULTILINE)
+_TAG = re.compile(r"\n +debug (__reox_\w+) => ")
+_BEFORE_HEADER = re.compile(r"\n(?=[^ }/\n])(?!alloc\d+ \()")
 _ALLOCATION = re.compile(r"alloc\d+ \(")
 _LOCAL = re.compile(r"let (?:mut )?(_\d+: .*)")
 
@@ -24,28 +27,35 @@ class Family:
     """An item's body, with those of its closures and constants. `signature` has its types, resolved."""
 
     signature: str
-    code: str
+    text: str
+    canonical: Callable[[list[str]], str]
+
+    def is_alike(self, other: "Family") -> bool:
+        # The same position may stand for another impl in the other build.
+        is_plainly_equal = self.text == other.text and "<impl at " not in self.text
+        return self.signature == other.signature and (is_plainly_equal or self._code == other._code)
+
+    @cached_property
+    def _code(self) -> str:
+        return self.canonical(self.text.split("\n"))
 
 
 class Bodies:
     def __init__(self, text: str) -> None:
         self._impls: dict[str, str] = {}
-        lines: dict[str, list[str]] = defaultdict(list)
+        texts: dict[str, list[str]] = defaultdict(list)
         signatures: dict[str, list[str]] = defaultdict(list)
         # The family of each function that has a tag.
         self.tagged: dict[str, str] = {}
-        owner = ""
-        for line in text.split("\n"):
-            if line[:1] in ("", " ", "}", "/") or _ALLOCATION.match(line):
-                if tag := _TAG.match(line):
-                    self.tagged[tag[1]] = owner
-            else:
-                line = _IMPL.sub(self._impl_name, line)
-                name, owner = _names(line)
-                signatures[owner] += [_signature(line)] * (name == owner)
-            lines[owner].append(line)
+        for body in _BEFORE_HEADER.split("\n" + text)[1:]:
+            header, _, rest = body.partition("\n")
+            header = _IMPL.sub(self._impl_name, header)
+            name, owner = _names(header)
+            signatures[owner] += [_signature(header)] * (name == owner)
+            texts[owner] += [header, rest]
+            self.tagged |= dict.fromkeys(_TAG.findall(body), owner)
         self.families = {
-            owner: Family(self._canonical(signatures[owner]), self._canonical(lines[owner]))
+            owner: Family(self._canonical(signatures[owner]), "\n".join(texts[owner]), self._canonical)
             for owner in signatures
         }
 

@@ -29,6 +29,7 @@ _BUILT_IN = re.compile(
     r"|cfg_attr\([^,]*,(?:(?:allow|warn|deny|doc|inline|must_use)(?:\([^()]*\))?)\)$"
 )
 _DOC_COMMENT = re.compile(r"//[/!].*|/\*[*!][\s\S]*?\*/")
+_MAY_NEST = re.compile(rb"\b(?:struct|enum|union|impl|trait|mod|extern|type|macro_rules)\b")
 _NESTED = re.compile(r"(?:struct|enum|union|impl|trait|mod|foreign_mod|type)_item|macro_definition")
 
 
@@ -75,7 +76,7 @@ def _outline(source: Source, item: Item) -> list[str]:
     words += _words(source, item.node, set(_judged_parts(item.node)))
     # A doc comment can hold a test, which is not compiled here.
     words += _DOC_COMMENT.findall(item.span.of(source.text).decode(errors="replace"))
-    if item.is_function:
+    if item.is_function and _MAY_NEST.search(source.text, *item.node.children[-1].byte_range):
         inner = descendants(item.node.children[-1])
         words += [_with_attributes(source, node) for node in inner if _NESTED.fullmatch(node.type)]
     parent = item.parent

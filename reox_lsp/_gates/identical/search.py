@@ -4,8 +4,8 @@ Every item tries a group of its own changes in the same build, so the number of 
 the number of items. Which groups are tried is guesswork; the proof is the comparison of the whole crate.
 """
 
-from collections import defaultdict, deque
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import deque
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from reox_lsp._domain.gate import Change
@@ -13,13 +13,14 @@ from reox_lsp._domain.trial import Trial
 from reox_lsp._gates.identical.comparison import Comparison
 from reox_lsp._gates.identical.compiler import BuildError, Profile
 from reox_lsp._gates.identical.crate import Crate, blamed
+from reox_lsp._gates.identical.grouping import Record
 from reox_lsp._gates.identical.helpers import Mention, unsupported
 from reox_lsp._gates.identical.pieces import Kind, Piece, is_separable
 
 USERS_DIFFER = "the code that uses it is not shown to be the same"
 _DIFFERS = "it compiles to different code"
 _NOT_COMPILED = "the changed code is not compiled in this configuration"
-_MOST_ROUNDS = 7
+_MOST_ROUNDS = 10
 _MOST_FRUITLESS_ROUNDS = 3
 _MOST_BISECTIONS = 6
 
@@ -35,24 +36,32 @@ class _Progress:
 class Search:
     """`reasons` says why each change that was left out was."""
 
-    def __init__(self, crate: Crate, trial: Trial, users: Mapping[Piece, set[Mention]]) -> None:
+    def __init__(
+        self, crate: Crate, trial: Trial, users: Mapping[Piece, set[Mention]], record: Record
+    ) -> None:
         """`users` has the items that name each helper."""
         self._users = users
+        self._record = record
         self.reasons: dict[Change, str] = {}
         self._crate = crate
         self._trial = trial
 
     async def run(self, hopeful: dict[Piece, list[Change]]) -> dict[Piece, list[Change]]:
         self._crate.anchor(piece.place for piece in hopeful)
-        return await self._proved(await self._sifted(hopeful))
+        # One profile rules out nearly all that both would, in half the builds.
+        likely = await self._sifted(hopeful, is_thorough=False)
+        return await self._proved(await self._sifted(likely, is_thorough=True))
 
-    async def _sifted(self, hopeful: dict[Piece, list[Change]]) -> dict[Piece, list[Change]]:
+    async def _sifted(
+        self, hopeful: dict[Piece, list[Change]], *, is_thorough: bool
+    ) -> dict[Piece, list[Change]]:
         """The changes that leave their own item alike."""
         states = {}
         for piece, changes in hopeful.items():
             separable = is_separable(self._trial, piece)
             if separable or len(changes) == len(piece.changes):
-                states[piece] = _Progress([], deque([changes]), separable)
+                groups = self._record.first_groups(changes) if separable and not is_thorough else [changes]
+                states[piece] = _Progress([], deque(groups), separable)
             self._note(changes, "it could not be told apart from other changes to the same item")
         last_gain = 0
         for number in range(1, _MOST_ROUNDS + 1):
@@ -68,12 +77,14 @@ class Search:
                 for piece, state in states.items()
             }
             try:
-                comparison = await self._compare(chosen, trying)
+                comparison = await self._compare(chosen, trying if is_thorough else None)
             except BuildError as error:
                 self._after_failed_build(error, states)
             else:
                 if any(piece.place not in comparison.unlike for piece in trying):
                     last_gain = number
+                for piece, state in trying.items() if not is_thorough else ():
+                    self._record.note(state.groups[0], is_alike=piece.place not in comparison.unlike)
                 for piece, state in trying.items():
                     self._advance(piece, state, comparison)
         return {piece: state.accepted for piece, state in states.items() if state.accepted}
@@ -92,8 +103,8 @@ class Search:
             self._split(state, group, _DIFFERS)
 
     def _split(self, state: _Progress, group: list[Change], reason: str) -> None:
-        if len(group) > 1 and state.is_separable:
-            state.groups = deque(sorted([*state.groups, *_parts(group)], key=len, reverse=True))
+        if len(group) > 1 and state.is_separable and (parts := self._record.parts(group)):
+            state.groups = deque(sorted([*state.groups, *parts], key=self._record.promise, reverse=True))
         else:
             self._note(group, reason)
 
@@ -138,12 +149,15 @@ class Search:
             return False
         return comparison.is_same and comparison.absent.isdisjoint(piece.place for piece in chosen)
 
-    async def _compare(self, chosen: dict[Piece, list[Change]], asked: Iterable[Piece]) -> Comparison:
-        """Under both profiles, unless the first already rules out every piece that is `asked` about."""
+    async def _compare(self, chosen: dict[Piece, list[Change]], asked: Iterable[Piece] | None) -> Comparison:
+        """Under both profiles, unless the first already rules out every piece that is `asked` about.
+
+        With no `asked`, under the first alone, which proves nothing.
+        """
         chosen = {piece: changes for piece, changes in chosen.items() if changes}
         first = await self._crate.compare(self._trial, chosen, Profile.CHECKED)
-        judged = {piece.place for piece in asked if piece.place.kind is not Kind.HELPER}
-        if judged and judged <= first.unlike | first.absent:
+        judged = {piece.place for piece in asked or () if piece.place.kind is not Kind.HELPER}
+        if asked is None or (judged and judged <= first.unlike | first.absent):
             return Comparison(False, first.absent, first.unlike, first.callers)
         second = await self._crate.compare(self._trial, chosen, Profile.UNCHECKED)
         return Comparison(
@@ -155,12 +169,3 @@ class Search:
 
     def _note(self, changes: Iterable[Change], reason: str) -> None:
         self.reasons |= dict.fromkeys(changes, reason)
-
-
-def _parts(group: Sequence[Change]) -> Collection[list[Change]]:
-    """The rewrites of one rule tend to fare alike."""
-    by_rule: dict[str, list[Change]] = defaultdict(list)
-    for change in group:
-        by_rule[change.rewrite.rule].append(change)
-    middle = len(group) // 2
-    return by_rule.values() if len(by_rule) > 1 else [list(group[:middle]), list(group[middle:])]

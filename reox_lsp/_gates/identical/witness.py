@@ -14,6 +14,7 @@ from reox_lsp._domain.trial import Trial
 from reox_lsp._domain.verdicts import PASSED, Evidence, unknown
 from reox_lsp._gates.identical.compiler import BuildError
 from reox_lsp._gates.identical.crate import Crate, blamed
+from reox_lsp._gates.identical.grouping import Record
 from reox_lsp._gates.identical.hazards import hazard_in
 from reox_lsp._gates.identical.helpers import helper_objection, unsupported, users_of
 from reox_lsp._gates.identical.imports import import_objection
@@ -37,6 +38,7 @@ class IdenticalWitness:
     def __init__(self, project: Project, cargo_flags: Sequence[str] = ()) -> None:
         self._project = project
         self._cargo_flags = tuple(cargo_flags)
+        self._record = Record()
         self._known: tuple[str, list[Crate]] | None = None
 
     async def testify(self, trial: Trial, changes: Sequence[Change]) -> Testimony:
@@ -50,7 +52,7 @@ class IdenticalWitness:
         for crate in await self._crates(trial.base) if pieces else ():
             own = [piece for piece in pieces if piece.place.path in crate.texts]
             judged.update(change for piece in own for change in piece.changes)
-            refused |= await _reasons_in(crate, trial, own, refused) if own else {}
+            refused |= await _reasons_in(crate, trial, own, refused, self._record) if own else {}
         reasons |= refused
         proved = judged - refused.keys()
         return Testimony(
@@ -65,11 +67,13 @@ class IdenticalWitness:
         return self._known[1]
 
 
-async def _reasons_in(crate: Crate, trial: Trial, pieces: Sequence[Piece], refused: Reasons) -> Reasons:
+async def _reasons_in(
+    crate: Crate, trial: Trial, pieces: Sequence[Piece], refused: Reasons, record: Record
+) -> Reasons:
     reasons = await asyncio.to_thread(_objections, crate, trial, pieces) | refused
     hopeful = {piece: left for piece in pieces if (left := _without(piece.changes, reasons))}
     users = {piece: users_of(trial, piece.place) for piece in hopeful if piece.place.kind is Kind.HELPER}
-    search = Search(crate, trial, users)
+    search = Search(crate, trial, users, record)
     try:
         proved = await search.run(hopeful)
     except UnreadableError as error:

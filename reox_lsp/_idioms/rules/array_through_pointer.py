@@ -11,25 +11,25 @@ Indexing is safe, and shorter.
 ## Example
 
 ```rust
-unsafe fn pick(mut table: [u8; 16], at: i32) -> u8 {
-    *table.as_mut_ptr().offset(at as isize)
+unsafe fn pick(table: [u8; 16], at: i32) -> u8 {
+    *table.as_ptr().offset(at as isize)
 }
 ```
 
 becomes
 
 ```rust
-unsafe fn pick(mut table: [u8; 16], at: i32) -> u8 {
+unsafe fn pick(table: [u8; 16], at: i32) -> u8 {
     table[at as usize]
 }
 ```
 
 ## When the fix is safe
 
-The array is a variable or a static, or its pointer came from `as_ptr` or `as_mut_ptr`, so the pointer could never
-rightly leave it. An index outside it was undefined, and now panics. Its declared length is above one, since C's
-flexible members have 0 or 1. The element is only read or assigned: a borrow may point just past the end. The
-index has no side effects.
+The array is a variable or a static, or its pointer came from `as_ptr` or `as_mut_ptr`, so the pointer could
+never rightly leave it. An index outside it was undefined, and now panics. Its declared length is above one,
+since C's flexible members have 0 or 1. The element is only read or assigned: a borrow may point just past the
+end. The index has no side effects.
 """
 
 from tree_sitter import Node
@@ -63,7 +63,7 @@ def examine(element: Node, analysis: Analysis) -> Suggestion | None:
     if not step or step.name not in ("offset", "add") or len(step.arguments) != 1:
         return None
     array = _array(analysis, step.receiver)
-    held = type_of(analysis, array) if array else None
+    held = type_of(analysis, array).referent if array else None
     if not array or not held or held.name != "array" or int(held.qualifier or 0) < 2:
         return None
     index = _index(analysis, step.arguments[0], int(held.qualifier))

@@ -26,8 +26,8 @@ fn is_over(a: u8, b: u8, done: bool) -> bool {
 
 ## When the fix is safe
 
-The operand is declared a `bool`, or is a comparison, or is a constant that every cast keeps. `!(a < b)` becomes
-`a >= b` only for integers and characters.
+The operand is declared a `bool`, or is a comparison, or is a constant that every cast keeps. `!(a < b)`
+becomes `a >= b` only for integers and characters.
 """
 
 from tree_sitter import Node

@@ -29,8 +29,8 @@ fn zeroes(count: usize) -> Vec<u32> {
 
 ## When the fix is safe
 
-There is no built-in fix: each place that allocates, keeps or frees the object has to change together. A model can
-try.
+There is no built-in fix: each place that allocates, keeps or frees the object has to change together. A model
+can try.
 """
 
 from tree_sitter import Node

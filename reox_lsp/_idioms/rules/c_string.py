@@ -26,8 +26,8 @@ fn greeting() -> *const std::ffi::c_char {
 
 ## When the fix is safe
 
-The only NUL is the last byte. `c".."` needs edition 2021 and Rust 1.77, and points to the real `c_char`. Without
-those, the bytes stay as they are, with `.as_ptr().cast()` where a declaration gives the type.
+The only NUL is the last byte. `c".."` needs edition 2021 and Rust 1.77, and points to the real `c_char`.
+Without those, the bytes stay as they are, with `.as_ptr().cast()` where a declaration gives the type.
 """
 
 import re

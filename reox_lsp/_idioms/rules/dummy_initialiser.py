@@ -2,7 +2,8 @@
 
 ## What it finds
 
-`let mut x: T = 0;`, when the first use of `x` is an assignment. All such variables of a block make one finding.
+`let mut x: T = 0;`, when the first use of `x` is an assignment. All such variables of a block make one
+finding.
 
 ## Why
 
@@ -31,9 +32,10 @@ fn area(side: u32) -> u32 {
 
 ## When the fix is safe
 
-The dummy is made of literals and null pointers, and its type is written out and has no destructor. The assignment
-is a statement that does not read the variable, and all other uses follow it in its block. If that is an inner
-block, no pointer to the variable is taken. No other variable of its name, and no item, is declared between.
+The dummy is made of literals and null pointers, and its type is written out and has no destructor. The
+assignment is a statement that does not read the variable, and all other uses follow it in its block. If that
+is an inner block, no pointer to the variable is taken. No other variable of its name, and no item, is
+declared between.
 """
 
 import re

@@ -6,7 +6,8 @@ A variable that c2rust names `fresh1`, `fresh2` and so on, which borrows a place
 
 ## Why
 
-It was made so that C's `p->n++` names its place once. Where the place has no side effects, twice does no harm.
+It was made so that C's `p->n++` names its place once. Where the place has no side effects, twice does no
+harm.
 
 ## Example
 
@@ -28,8 +29,8 @@ unsafe fn advance(marks: *mut (u32, u32)) {
 ## When the fix is safe
 
 The place has no side effects, and stays where it is. Either it cannot panic, and depends only on unaliased
-variables that are not written or shadowed before the last use. Or the only uses are in an assignment to it that
-follows at once, whose right side has no side effects and cannot panic: `=` evaluates that side first.
+variables that are not written or shadowed before the last use. Or the only uses are in an assignment to it
+that follows at once, whose right side has no side effects and cannot panic: `=` evaluates that side first.
 """
 
 from tree_sitter import Node
@@ -72,7 +73,7 @@ def examine(declaration: Node, analysis: Analysis) -> Suggestion | None:
     if not _is_assigned_at_once(analysis, declaration, reads) and not _stays_put(analysis, fresh, place):
         return None
     text = precedence.bare(source, place)
-    if layout.has_trailing_comment(source, declaration):
+    if layout.has_trailing_comment(source, declaration) or "/*" in text or "//" in text:
         return Suggestion(
             "use the place itself", span_of(declaration), declined="a comment would lose its statement"
         )

@@ -29,8 +29,8 @@ fn after(mut count: u32) -> u32 {
 
 ## When the fix is safe
 
-The statement before assigns to the same place. That is a number or a raw pointer, so naming it moves and drops
-nothing, and it has no side effects and cannot panic.
+The statement before assigns to the same place. That is a number or a raw pointer, so naming it moves and
+drops nothing, and it has no side effects and cannot panic.
 """
 
 from tree_sitter import Node

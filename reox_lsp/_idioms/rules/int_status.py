@@ -29,8 +29,8 @@ fn is_blank(byte: u8) -> bool {
 
 ## When the fix is safe
 
-There is no built-in fix: every caller has to change, and the meaning of each number has to be understood. A model
-can try.
+There is no built-in fix: every caller has to change, and the meaning of each number has to be understood. A
+model can try.
 """
 
 from tree_sitter import Node

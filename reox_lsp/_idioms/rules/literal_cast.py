@@ -30,10 +30,10 @@ fn is_full(count: u64) -> bool {
 ## When the fix is safe
 
 The value, and each step on the way to it, fits every type in the chain, on 32-bit and 64-bit targets alike.
-The type is dropped only where a declaration forces the same one: an annotation, a parameter, a field, a return
-type or the other operand. A variadic argument may lose `c_int`, which is what a bare literal is there.
-Elsewhere (a receiver, a `let` with no type, a shift whose result is cast) it stays, as a suffix or as a single
-cast.
+The type is dropped only where a declaration forces the same one: an annotation, a parameter, a field, a
+return type or the other operand. A variadic argument may lose `c_int`, which is what a bare literal is there.
+Elsewhere (a receiver, a `let` with no type, a shift whose result is cast) it stays, as a suffix or as a
+single cast.
 """
 
 import re

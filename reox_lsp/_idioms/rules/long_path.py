@@ -27,9 +27,9 @@ fn twice(number: c_int) -> c_int {
 
 ## When the fix is safe
 
-The name is already imported from the same path. Or else the item is at the top of its file, which has no glob import
-and no other use of the name, and an import is added. That is done for one item at a time, and not for one under a
-`cfg`. The types stay what they are: `c_long` and `c_char` differ between targets.
+The name is already imported from the same path. Or else the item is at the top of its file, which has no glob
+import and no other use of the name, and an import is added. That is done for one item at a time, and not for
+one under a `cfg`. The types stay what they are: `c_long` and `c_char` differ between targets.
 """
 
 import re
@@ -87,7 +87,7 @@ def _is_imported(analysis: Analysis, path: re.Match[bytes]) -> bool:
 
 @remembered
 def _first_to_import(analysis: Analysis, root: Node) -> Node | None:
-    """Two rewrites that each added the same import would clash."""
+    """Two rewrites that added the same import would clash. A function's is the likeliest to be verified."""
     source = analysis.source
     if not _LONG.search(source.text) or _UNCERTAIN.search(source.text) or root.has_error:
         return None
@@ -101,7 +101,11 @@ def _first_to_import(analysis: Analysis, root: Node) -> Node | None:
         and not any(test.overlaps(item.span) for test in tests)
     ]
     counts = {item.node: len({path[2] for path in _importable(analysis, item.node)}) for item in items}
-    return max(filter(counts.get, counts), key=lambda node: counts[node], default=None)
+    return max(
+        filter(counts.get, counts),
+        key=lambda node: (node.type == "function_item", counts[node]),
+        default=None,
+    )
 
 
 def _importable(analysis: Analysis, item: Node) -> list[re.Match[bytes]]:

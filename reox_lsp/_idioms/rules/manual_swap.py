@@ -28,9 +28,10 @@ fn exchange(items: &mut [u32], i: usize, j: usize) {
 
 ## When the fix is safe
 
-The places are two elements of one local array, slice or vector, or two different variables or fields. They have no
-side effects, one type that is `Copy`, and addresses that the swapped values cannot change. Through raw pointers or
-in a `static mut`, a swap needs new references or `ptr::swap`, which no run can vouch for, so that is only reported.
+The places are two elements of one local array, slice or vector, or two different variables or fields. They
+have no side effects, one type that is `Copy`, and addresses that the swapped values cannot change. Through
+raw pointers or in a `static mut`, a swap needs new references or `ptr::swap`, which no run can vouch for, so
+that is only reported.
 """
 
 from tree_sitter import Node

@@ -6,7 +6,8 @@ A `mut` parameter, or a `let mut` with a type, that is a number or a raw pointer
 
 ## Why
 
-c2rust marks everything `mut` and turns rustc's warning off. A `mut` should tell the reader that the value changes.
+c2rust marks everything `mut` and turns rustc's warning off. A `mut` should tell the reader that the value
+changes.
 
 ## Example
 

@@ -2,8 +2,8 @@
 
 ## What it finds
 
-A zero that is cast to a pointer, a null pointer that is cast to another, and a type argument of `null_mut` that
-the surroundings already give. A comparison with any of them becomes `is_null`.
+A zero that is cast to a pointer, a null pointer that is cast to another, and a type argument of `null_mut`
+that the surroundings already give. A comparison with any of them becomes `is_null`.
 
 ## Why
 
@@ -33,8 +33,8 @@ fn or_null(first: *mut u8) -> *mut u16 {
 
 ## When the fix is safe
 
-Every cast is to a raw pointer. The type is left out only where a declaration forces the same one. In a constant,
-the functions need Rust 1.24, and `is_null` is not used.
+Every cast is to a raw pointer. The type is left out only where a declaration forces the same one. In a
+constant, the functions need Rust 1.24, and `is_null` is not used.
 """
 
 from tree_sitter import Node

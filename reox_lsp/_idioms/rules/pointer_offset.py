@@ -28,8 +28,8 @@ unsafe fn ends(first: *const u8, last: *const u8) -> u8 {
 
 The receiver is declared a raw pointer, and Rust is 1.26 or later. A variable distance for `offset` has to lie
 between 0 and `isize::MAX` on every target, as a byte or a masked value does. Being unsigned is not enough: a
-`usize` that has wrapped below zero steps back today, and would be undefined in `add`. `wrapping_offset` takes any
-`usize`. A zero stays, as `add(0)`, beside other steps from the same pointer.
+`usize` that has wrapped below zero steps back today, and would be undefined in `add`. `wrapping_offset` takes
+any `usize`. A zero stays, as `add(0)`, beside other steps from the same pointer.
 """
 
 import re

@@ -2,7 +2,8 @@
 
 ## What it finds
 
-What c2rust makes of `*p++ = v`: a copy named `fresh1` or the like, a step of the original, and one use of the copy.
+What c2rust makes of `*p++ = v`: a copy named `fresh1` or the like, a step of the original, and one use of the
+copy.
 
 ## Why
 
@@ -31,9 +32,9 @@ unsafe fn put(mut out: *mut u8, byte: u8) -> *mut u8 {
 
 ## When the fix is safe
 
-The variable is a local integer or raw pointer that nothing else can reach. The step is by a constant and cannot
-panic. The statement that uses the copy follows at once, does not name the variable, and cannot jump away or
-keep a borrow of the copy.
+The variable is a local integer or raw pointer that nothing else can reach. The step is by a constant and
+cannot panic. The statement that uses the copy follows at once, does not name the variable, and cannot jump
+away or keep a borrow of the copy.
 """
 
 import re

@@ -27,9 +27,10 @@ fn total(count: u32, byte: u8) -> u64 {
 
 ## When the fix is safe
 
-The two types are the same on every 32-bit and 64-bit target, so `c_int` is `i32`, but `c_long` is not `i64` and
-`c_char` is not `i8`. A middle cast goes if it keeps every value that can reach it, or if the next one cuts off
-at least as much. A cast makes a copy, so the last one stays where the operand itself would be borrowed.
+The two types are the same on every 32-bit and 64-bit target, so `c_int` is `i32`, but `c_long` is not `i64`
+and `c_char` is not `i8`. A middle cast goes if it keeps every value that can reach it, or if the next one
+cuts off at least as much. A cast makes a copy, so the last one stays where the operand itself would be
+borrowed.
 """
 
 from tree_sitter import Node

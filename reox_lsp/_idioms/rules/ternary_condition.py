@@ -26,8 +26,9 @@ fn is_ready(left: u32, refill: fn() -> bool) -> bool {
 
 ## When the fix is safe
 
-Each branch is one expression, and one that is not constant has a declared integer type. It is evaluated when it
-was before, and after the condition. If both are constant, the condition makes no temporary with a destructor.
+Each branch is one expression, and one that is not constant has a declared integer type. It is evaluated when
+it was before, and after the condition. If both are constant, the condition makes no temporary with a
+destructor.
 """
 
 from tree_sitter import Node

@@ -27,8 +27,8 @@ fn mix(a: u8, b: u8) -> (u8, usize) {
 ## When the fix is safe
 
 Each inner cast keeps every value, on every 32-bit and 64-bit target. `&`, `|`, `^`, and `>>`, `/` or `%` by a
-constant then give the same number in the narrow type. `+`, `-`, `*` and `<<` are narrowed only when the result is
-cut down to the operands' type, and the wide operation could not have overflowed.
+constant then give the same number in the narrow type. `+`, `-`, `*` and `<<` are narrowed only when the
+result is cut down to the operands' type, and the wide operation could not have overflowed.
 """
 
 from tree_sitter import Node

@@ -28,8 +28,9 @@ fn is_dash_or_lead(byte: u8) -> bool {
 ## When the fix is safe
 
 Each cast keeps every value, on every 32-bit and 64-bit target. The operands have one type, and each constant
-fits it. `c_char` may be signed or not, so its constants have to be ASCII. Only `&`, `|`, `^`, and `>>`, `/` or `%`
-by a constant may stand between, since they cannot overflow. An enum has no fields, and derives `PartialEq`.
+fits it. `c_char` may be signed or not, so its constants have to be ASCII. Only `&`, `|`, `^`, and `>>`, `/`
+or `%` by a constant may stand between, since they cannot overflow. An enum has no fields, and derives
+`PartialEq`.
 """
 
 from tree_sitter import Node
@@ -38,13 +39,13 @@ from reox_lsp._idioms.narrowing import narrow_type, narrowed
 from reox_lsp._idioms.spelling import is_useless_comparison
 from reox_lsp._idioms.suggestion import Suggestion
 from reox_lsp._semantics.analysis import Analysis
-from reox_lsp._semantics.constants import constant_of
+from reox_lsp._semantics.constants import constant_of, matches_only_numbers
 from reox_lsp._semantics.inference import enum_of_variant, type_of
 from reox_lsp._semantics.ranges import always_fits
 from reox_lsp._semantics.types import Type
 from reox_lsp._syntax import layout, precedence
 from reox_lsp._syntax.expressions import cast_chain, operator, part, sides
-from reox_lsp._syntax.nodes import code_children, span_of
+from reox_lsp._syntax.nodes import span_of
 from reox_lsp._syntax.statements import is_in_constant
 
 IN_MACROS = True
@@ -58,7 +59,7 @@ def examine(node: Node, analysis: Analysis) -> Suggestion | None:
         return None
     left, right = sides(node)
     held = narrow_type(analysis, left) or narrow_type(analysis, right)
-    operands = _integers(analysis, node, held) if held else _enums(analysis, node)
+    operands = (_integers(analysis, node, held) if held else None) or _enums(analysis, node)
     if not operands:
         return None
     text = precedence.joined(operands[0], operator(source, node), operands[1])
@@ -68,7 +69,8 @@ def examine(node: Node, analysis: Analysis) -> Suggestion | None:
 
 
 def _integers(analysis: Analysis, comparison: Node, held: Type) -> list[str] | None:
-    symbol, operands = operator(analysis.source, comparison), []
+    symbol = operator(analysis.source, comparison)
+    operands: list[str] = []
     for side in sides(comparison):
         text, constant = narrowed(analysis, side, held), constant_of(analysis, side)
         if not text or (
@@ -100,22 +102,7 @@ def _of_match(analysis: Analysis, matching: Node) -> Suggestion | None:
     subject = part(matching, "value")
     held = narrow_type(analysis, subject)
     text = narrowed(analysis, subject, held) if held else None
-    arms = [arm for arm in part(matching, "body").named_children if arm.type == "match_arm"]
-    if not held or not text or not all(_fits(analysis, part(arm, "pattern"), held) for arm in arms):
+    if not held or not text or not matches_only_numbers(analysis, matching, held):
         return None
     edit = precedence.in_place_of(analysis.source, subject, text)
     return Suggestion("match this without widening it", span_of(subject), [edit])
-
-
-def _fits(analysis: Analysis, pattern: Node, held: Type) -> bool:
-    """Only bare numbers and `_`: a name would change its type, and a guard could change the subject."""
-    pending = [pattern]
-    while pending:
-        node = pending.pop()
-        if node.type in ("match_pattern", "or_pattern") and not node.child_by_field_name("condition"):
-            pending += code_children(node)
-            continue
-        constant = constant_of(analysis, node) if node.type == "integer_literal" else None
-        if not constant or constant.type.is_integer or not constant.fits(held):
-            return False
-    return True

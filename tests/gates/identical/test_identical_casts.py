@@ -1,0 +1,45 @@
+"""Edits of casts. On a 64-bit host, each wrong one compiles to the same code as the old."""
+
+import pytest
+
+from tests.gates.identical.identical_trials import check
+from tests.workbench import manifest
+
+pytestmark = pytest.mark.needs("cargo")
+
+
+async def test_a_cast_may_go_only_where_no_target_needs_it(bench):
+    lib = """
+        use std::ffi::{c_char, c_int, c_long, c_ulong};
+        pub type Size = c_ulong;
+        pub fn literal(a: Size) -> bool { a == «3 as c_int as Size¦3» } //~ same
+        pub fn twice(a: u64) -> Size { «a as Size as Size¦a as Size» } //~ same
+        pub fn own(a: Size) -> Size { («a as c_ulong¦a»).wrapping_add(1) } //~ same
+        pub fn middle(a: u8) -> usize { «a as c_int as usize¦a as usize» } //~ same
+        pub fn compared(a: u32) -> bool { «a as c_ulong > 7 as c_ulong¦a > 7» } //~ same
+        pub fn matched(a: u8) -> u8 { match «a as usize¦a» { 1 | 2 => 7, _ => 9 } } //~ same
+
+        pub fn one_word(a: u64) -> u64 { a as «u64¦usize» as u64 } //~ pointer width
+        pub fn one_link(a: u64) -> u64 { a«¦ as usize» as u64 } //~ pointer width
+        pub fn lost_link(a: u64) -> u64 { a« as c_ulong¦» as u64 } //~ pointer width
+        pub fn late(a: usize) -> u64 { «a as u64 * 8¦(a * 8) as u64» } //~ pointer width
+        pub fn early(a: usize) -> u64 { «(a << 8) as u64¦(a as u64) << 8» } //~ pointer width
+        pub fn method(a: usize) -> u64 { «(a as u64).swap_bytes()¦a.swap_bytes() as u64» } //~ pointer width
+        pub fn negated(a: usize) -> u64 { «!(a as u64)¦(!a) as u64» } //~ pointer width
+        pub fn bound(a: u32) -> u64 { match «a as u64¦a as usize» { b => (b * b) as u64 } } //~ pointer width
+        pub fn long(a: i64) -> i64 { «a as c_long as i64¦a» } //~ pointer width
+        pub fn sign(a: u8) -> c_int { «a as c_char as c_int¦a as i8 as c_int» } //~ pointer width
+        pub fn ones() -> u64 { «-1 as c_long as c_ulong as u64¦-1 as c_long as u64» } //~ pointer width
+        pub fn big() -> u64 { «(1 as u64) << 40¦((1 as c_ulong) << 40) as u64» } //~ pointer width
+        pub fn cut(a: u64) -> bool { «a as usize > 7¦a > 7» } //~ pointer width
+        pub fn sum(a: u32) -> bool { «a as u64 * 4 > 7¦a as usize * 4 > 7» } //~ pointer width
+        pub fn far(a: u32) -> bool { «a as u64 >> 40 == 0¦a as usize >> 40 == 0» } //~ pointer width
+        pub fn quoted(a: u64) { println!("{}", «a as u64¦a as usize as u64») } //~ pointer width
+
+        pub unsafe fn next(p: *const u8) -> u8 { *«p.offset(1 as c_int as isize)¦p.offset(1)» } //~ same
+        pub unsafe fn byte(p: *const u8, i: u8) -> u8 { *«p.offset(i as isize)¦p.offset(i.into())» } //~ same
+        pub unsafe fn signed(p: *const u8, i: c_int) -> u8 { *«p.offset(i as isize)¦p.add(i as usize)» } //~ unknown
+        pub unsafe fn wrapped(p: *const u8, i: usize) -> u8 { *«p.offset(i as isize)¦p.add(i)» } //~ unknown
+        pub unsafe fn bounded(p: *const u8) -> *const u8 { «p.wrapping_offset(1)¦p.add(1)» } //~ safety condition
+    """
+    await check(bench, {"Cargo.toml": manifest(), "src/lib.rs": lib})

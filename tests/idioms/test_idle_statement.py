@@ -1,0 +1,31 @@
+import pytest
+
+from tests.idioms.checking import check
+
+RULE = "idle-statement"
+APPLIES = [
+    (
+        "unsafe fn f(p: *mut Bag) { (*p).size -= 1; (*p).size; }",
+        "unsafe fn f(p: *mut Bag) { (*p).size -= 1; }",
+    ),
+    (
+        "unsafe fn f(mut p: *mut u8) { p = p.add(1); p; show(p); }",
+        "unsafe fn f(mut p: *mut u8) { p = p.add(1); show(p); }",
+    ),
+]
+LEAVES = {
+    "it drops a value": "fn f(mut g: Guard) { g = Guard; g; next(); }",
+    "it checks an index": "fn f(v: &mut [usize]) { v[v[0]] = 9; v[v[0]]; }",
+    "the value of the block": "fn f(mut n: u8) -> u8 { n += 1; n }",
+    "another place": "fn f(mut n: u8, m: u8) { n += 1; m; show(n); }",
+}
+
+
+@pytest.mark.parametrize(("before", "after"), APPLIES)
+def test_applies(before, after):
+    check(RULE, before, after)
+
+
+@pytest.mark.parametrize("why", LEAVES)
+def test_does_not_apply(why):
+    check(RULE, LEAVES[why])
