@@ -17,7 +17,6 @@ from reox_lsp._cli import doctor as doctor_command
 from reox_lsp._cli import fix as fix_command
 from reox_lsp._cli import log as log_command
 from reox_lsp._cli import options, terminal, upkeep
-from reox_lsp._cli import rules as rules_command
 from reox_lsp._cli import scan as scan_command
 from reox_lsp._cli import verify as verify_command
 from reox_lsp._cli.options import Format
@@ -214,6 +213,9 @@ def rules(
     form: options.FormatFlag = Format.TEXT,
 ) -> None:
     """Show the manual of the built-in rules."""
+    # Some rules are slow to import, and most commands never need them.
+    from reox_lsp._cli import rules as rules_command
+
     rules_command.rules(name, form)
 
 

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -12,7 +12,8 @@ from reox_lsp._cli.options import Format
 from reox_lsp._cli.targets import common_root, subjects
 from reox_lsp._domain.diffs import unified_diff
 from reox_lsp._domain.errors import ReoxError
-from reox_lsp._domain.findings import Region
+from reox_lsp._domain.findings import Finding, Region
+from reox_lsp._domain.lines import Lines
 from reox_lsp._domain.snapshot import FileChange
 from reox_lsp._domain.verdicts import Verdict
 from reox_lsp._engine.events import Attempt, Event
@@ -56,6 +57,7 @@ async def fix(
     uses = [result.model for result in results if result.model]
     use = sum(uses[1:], uses[0]) if uses else None
     fault = next((result.fault for result in results if result.fault), "")
+    skipped = [_skip_as_json(result, *each, root) for result in results for each in result.skipped]
     if form is Format.JSON:
         rewrites = [{**as_json(attempt, root), "attempt": journal.number_of(attempt)} for attempt in attempts]
         written = write and bool(changes)
@@ -65,6 +67,7 @@ async def fix(
             "written": written,
             "diff": diff,
             "rewrites": rewrites,
+            "skipped": skipped,
             "measures": _gains_as_json(_gains_of(results)),
         }
         terminal.show_json({**shown, "model": _use_as_json(use) if use else None, "error": fault or None})
@@ -74,11 +77,13 @@ async def fix(
             _show_use(use)
         if attempts:
             _summarise(attempts)
+            _show_skipped(skipped)
             if changes:
                 _show_gains(_gains_of(results))
             _show_next_steps(attempts, changes, journal.run, written=write)
         elif not fault:
             why = "nothing is left for the model" if use else "no built-in rule or clippy suggestion applies"
+            _show_skipped(skipped)
             terminal.say("Nothing to propose." if use and use.remarks else f"Nothing to propose: {why}.")
     if fault:
         raise ReoxError(fault)
@@ -114,6 +119,25 @@ def _show_use(use: ModelUse) -> None:
         )
     for remark in use.remarks[:_MOST_REASONS]:
         terminal.say(("note: ", "bold cyan"), remark)
+
+
+def _skip_as_json(result: Result, path: Path, finding: Finding, root: Path) -> dict[str, object]:
+    line = Lines(result.after.texts[path]).number(finding.span.start)
+    return {
+        "file": os.path.relpath(path, root),
+        "line": line,
+        "rule": finding.rule,
+        "reason": finding.declined,
+    }
+
+
+def _show_skipped(skipped: Sequence[Mapping[str, object]]) -> None:
+    if skipped:
+        terminal.say((f"{len(skipped)} skipped", "bold"), ", which would have removed `unsafe`")
+    for each in skipped[:_MOST_REASONS]:
+        terminal.say(f"        {each['file']}:{each['line']}: {each['reason']}")
+    if len(skipped) > _MOST_REASONS:
+        terminal.say("        See them all: ", ("reox scan", "bold"))
 
 
 def _gains_of(results: Sequence[Result]) -> Gains:

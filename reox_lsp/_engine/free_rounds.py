@@ -6,7 +6,7 @@ from pathlib import Path
 
 from reox_lsp._domain.edits import OffsetMap, Span
 from reox_lsp._domain.gate import Witness
-from reox_lsp._domain.rewrite import Goal, Rewrite
+from reox_lsp._domain.rewrite import Goal, Proposer, Rewrite
 from reox_lsp._domain.verdicts import Verdict
 from reox_lsp._engine.course import Course, Moves
 from reox_lsp._engine.events import Attempt, Notice
@@ -64,6 +64,8 @@ class FreeRounds:
         """The rules go first: they need less evidence, and often take clippy's complaint with them."""
         course, snapshot = self._course, self._course.latest
         rewrites = self._untried(await rule_goals(course.survey, snapshot, course.regions))
+        for stage in () if rewrites else (await course.survey.unsafe_work(snapshot, course.regions)).stages:
+            rewrites = rewrites or self._untried(stage)
         if rewrites or all(region.rule for region in course.regions):
             return rewrites
         course.announce("asking clippy")
@@ -106,7 +108,8 @@ class FreeRounds:
                 earlier.tries + 1 if earlier else 1,
                 rewrite.span,
                 extent,
-                attempt.verdict is Verdict.UNVERIFIED,
+                # A rule's second rewrite changes less, and so needs less evidence.
+                attempt.verdict is Verdict.UNVERIFIED and rewrite.proposer is not Proposer.RULE,
             )
 
     def _follow(self, moves: Moves) -> None:

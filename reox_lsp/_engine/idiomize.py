@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from reox_lsp._domain.errors import ReoxError
-from reox_lsp._domain.findings import Finding, Region
+from reox_lsp._domain.findings import Region
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._engine.course import Course
 from reox_lsp._engine.events import Listener, Notice, Progress
@@ -42,15 +42,14 @@ async def idiomize(
             listener(
                 Notice("clippy is missing, so only rustc's advice is used (rustup component add clippy)")
             )
-        if not has_model and not await rule_goals(survey, snapshot, regions):
+        if not has_model and not await _has_rule_goals(survey, snapshot, regions):
             # With nothing to propose, nobody should wait for the tests.
             listener(Progress("asking clippy"))
             lints = await project.lint(snapshot)
             if lints.succeeded and not clippy_goals(survey, lints, snapshot, regions):
-                declined = await _declined(survey, snapshot, regions)
-                return await _counted(Result(snapshot, snapshot, snapshot, declined=declined), survey, paths)
+                return await _with_findings(Result(snapshot, snapshot, snapshot), survey, paths, regions)
         session = await start_session(subject, project, snapshot, listener, paths)
-        at_first = await _count(survey, session.base, paths)
+        at_first = await _count(survey, session.base, paths, regions)
         course = Course(session, survey, regions, listener)
         free = FreeRounds(course)
         if wish.goal is None:
@@ -62,23 +61,39 @@ async def idiomize(
 
             use, fault = await consult(subject, course, free, wish)
         refused = (*free.refused, *course.kept_refusals())
-        declined = await _declined(survey, course.latest, course.regions)
         verified, plan = tuple(course.verified), session.baseline.plan
-        result = Result(snapshot, session.base, course.latest, verified, refused, declined, plan, fault, use)
-        return await _counted(result, survey, paths, at_first)
+        result = Result(snapshot, session.base, course.latest, verified, refused, (), plan, fault, use)
+        return await _with_findings(result, survey, paths, course.regions, at_first)
 
 
-async def _counted(
-    result: Result, survey: Survey, paths: Sequence[Path], at_first: int | None = None
+async def _has_rule_goals(survey: Survey, snapshot: Snapshot, regions: Sequence[Region]) -> bool:
+    if await rule_goals(survey, snapshot, regions):
+        return True
+    return any((await survey.unsafe_work(snapshot, regions)).stages)
+
+
+async def _with_findings(
+    result: Result,
+    survey: Survey,
+    paths: Sequence[Path],
+    regions: Sequence[Region],
+    at_first: int | None = None,
 ) -> Result:
-    left = await _count(survey, result.after, paths)
-    return replace(result, paths=tuple(paths), findings=(left if at_first is None else at_first, left))
+    """With those that are left in `regions`."""
+    left = await _count(survey, result.after, paths, regions)
+    of_unsafe = (await survey.unsafe_work(result.after, regions)).findings
+    skipped = tuple(
+        (path, each) for path, findings in of_unsafe.items() for each in findings if each.declined
+    )
+    others = (await findings_in(survey, result.after, regions)).values()
+    declined = (
+        *(each for _, each in skipped),
+        *(each for found in others for each in found if each.declined),
+    )
+    counts = left if at_first is None else at_first, left
+    return replace(result, declined=declined, skipped=skipped, paths=tuple(paths), findings=counts)
 
 
-async def _count(survey: Survey, snapshot: Snapshot, paths: Sequence[Path]) -> int:
-    return sum(map(len, (await survey.findings(snapshot, paths)).values()))
-
-
-async def _declined(survey: Survey, snapshot: Snapshot, regions: Sequence[Region]) -> tuple[Finding, ...]:
-    found = await findings_in(survey, snapshot, regions)
-    return tuple(finding for findings in found.values() for finding in findings if finding.declined)
+async def _count(survey: Survey, snapshot: Snapshot, paths: Sequence[Path], regions: Sequence[Region]) -> int:
+    of_unsafe = (await survey.unsafe_work(snapshot, regions)).findings
+    return sum(map(len, (*(await survey.findings(snapshot, paths)).values(), *of_unsafe.values())))

@@ -66,6 +66,8 @@ class Result:
     # The files that were asked about, and how many findings they had before and after.
     paths: tuple[Path, ...] = ()
     findings: tuple[int, int] = (0, 0)
+    # Those of `declined` that are about removing `unsafe`, each with its file. Their spans are in `after`.
+    skipped: tuple[tuple[Path, Finding], ...] = ()
 
     @cached_property
     def gains(self) -> Gains:

@@ -1,15 +1,17 @@
 """Findings for files, in the light of their crates. It runs no outside program."""
 
 import asyncio
+import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from reox_lsp._domain.crates import Dialect
 from reox_lsp._domain.edits import Span
-from reox_lsp._domain.findings import Finding
+from reox_lsp._domain.findings import Finding, Region
+from reox_lsp._domain.rewrite import UnsafeWork
 from reox_lsp._domain.snapshot import Snapshot, content_hash
 from reox_lsp._engine.workers import in_worker
 from reox_lsp._idioms.finder import find
@@ -26,6 +28,9 @@ from reox_lsp._workspace.text_files import is_utf8
 
 # Below this, scanning takes less time than handing the text to a worker.
 _WORKER_BYTES = 100_000
+_HAS_UNSAFE = re.compile(rb"\bunsafe\b")
+# Removing `unsafe` takes a look at the whole package, which for a larger one is too slow to follow typing.
+_HASTY_BYTES = 100_000
 
 
 class Survey:
@@ -37,10 +42,23 @@ class Survey:
         self._ignored = settings.ignore
         self._has_workers = has_workers
         self._known: dict[Path, dict[tuple[str, CrateFacts], list[Finding]]] = defaultdict(dict)
+        self._work: dict[tuple[Snapshot, tuple[Region, ...]], UnsafeWork] = {}
 
     async def findings(self, snapshot: Snapshot, paths: Sequence[Path]) -> Mapping[Path, Sequence[Finding]]:
         """The silenced ones too, so that hiding a finding improves nothing."""
         return await self._scan(snapshot.sources(), paths)
+
+    async def unsafe_work(self, snapshot: Snapshot, regions: Sequence[Region]) -> UnsafeWork:
+        """Without what is silenced."""
+        texts = ((region, snapshot.texts.get(region.path, b"")) for region in regions)
+        key = snapshot, tuple(region for region, text in texts if _HAS_UNSAFE.search(text) and is_utf8(text))
+        if key[1] and key not in self._work:
+            from reox_lsp._engine.unsafe_goals import work_in
+
+            dialect_at = partial(self.dialect, sources=snapshot.texts)
+            work = await asyncio.to_thread(work_in, *key, dialect_at, self.silence_in(snapshot.sources()))
+            self._work = {**dict(list(self._work.items())[-1:]), key: work}
+        return self._work.get(key) or UnsafeWork()
 
     def silence_in(self, sources: Mapping[Path, bytes]) -> Callable[[Path, str, Span], bool]:
         """Tells whether a person has silenced a rule or lint at a place."""
@@ -54,7 +72,7 @@ class Survey:
         return lambda path, rule, span: silence(package_of(path.parent)).covers(path, rule, span)
 
     async def findings_on_disk(
-        self, paths: Sequence[Path], buffers: Mapping[Path, bytes]
+        self, paths: Sequence[Path], buffers: Mapping[Path, bytes], *, in_haste: bool = False
     ) -> Mapping[Path, Sequence[Finding]]:
         """Those not silenced, with `buffers` laid over the files. Only the crates of `paths` are read."""
         entry = self._workspace.entry
@@ -69,10 +87,16 @@ class Survey:
                 sources[file] = buffers[file] if file in buffers else file.read_bytes()
         sources = {path: text for path, text in sources.items() if path.suffix == ".rs"}
         found, is_silenced = await self._scan(sources, paths), self.silence_in(sources)
-        return {
+        found = {
             path: [each for each in found[path] if not is_silenced(path, each.rule, each.span)]
             for path in found
         }
+        if not in_haste or sum(map(len, sources.values())) <= _HASTY_BYTES:
+            snapshot = Snapshot(self._workspace.root, {}, {}).with_texts(sources)
+            work = await self.unsafe_work(snapshot, [Region(path) for path in paths])
+            for path, more in work.findings.items():
+                found[path] = sorted([*found[path], *more], key=lambda each: (each.span, each.rule))
+        return found
 
     def dialect(self, path: Path, sources: Mapping[Path, bytes]) -> Dialect:
         if self._workspace.entry is not None:

@@ -13,6 +13,7 @@ from reox_lsp._domain.verdicts import PASSED, failed
 from reox_lsp._gates.build import suspects_of
 from reox_lsp._gates.integrity.comparison import comparisons_of
 from reox_lsp._semantics.measures import Measures, total
+from reox_lsp._semantics.package import Package
 from reox_lsp._syntax.items import items_of
 from reox_lsp._syntax.nodes import code_tokens
 from reox_lsp._syntax.source import parse
@@ -21,6 +22,10 @@ from reox_lsp._workspace.project import Project
 
 # A rule or lint, and the item that it is about.
 Place = tuple[str, Path, str]
+
+
+_SCATTERS = "it adds `unsafe` blocks, and takes too little out of them"
+_LINES_FOR_A_BLOCK = 2
 
 
 class BetterGate:
@@ -46,6 +51,8 @@ class BetterGate:
         reasons = {
             rewrite: await self._no_measurable_gain(trial, rewrite, after.total() - before.total())
             if rewrite.proposer is Proposer.MODEL
+            else _no_less_unsafe(trial, rewrite)
+            if rewrite.about
             else _no_gain(trial, rewrite, before, after)
             for rewrite in trial.rewrites
         }
@@ -57,6 +64,8 @@ class BetterGate:
         old, new = _measures(trial)
         if new.mutable_statics > old.mutable_statics:
             return "it adds a `static mut`"
+        if _only_scatters(old, new):
+            return _SCATTERS
         growths = {
             # The integrity gate has counted them more closely, and lets a thin wrapper add some.
             "": min(
@@ -98,6 +107,40 @@ def _measures(trial: Trial) -> tuple[Measures, Measures]:
         old += total(each.old, (entry for path in each.paths for entry in each.old.files.get(path, ())))
         new += total(each.new, (entry for path in each.paths for entry in each.new.files.get(path, ())))
     return old, new
+
+
+def _only_scatters(old: Measures, new: Measures) -> bool:
+    """A block around every operation leaves as much to check as before, and more to read."""
+    removes = new.unsafe_operations < old.unsafe_operations or new.unsafe_functions < old.unsafe_functions
+    added = new.unsafe_blocks - old.unsafe_blocks
+    return not removes and added > 0 and old.unsafe_lines - new.unsafe_lines < _LINES_FOR_A_BLOCK * added
+
+
+def _no_less_unsafe(trial: Trial, rewrite: Rewrite) -> str:
+    """A rewrite that removes `unsafe` is measured by the items that it edits."""
+    old = new = Measures()
+    for each in comparisons_of(trial, allows_additions=False):
+        for file in (file for file in rewrite.files if file.path in each.paths):
+            before = [edit.span for edit in file.edits]
+            old += _measures_at(each.old, file.path, before)
+            new += _measures_at(each.new, file.path, [trial.span_after(file.path, span) for span in before])
+    if _only_scatters(old, new):
+        return _SCATTERS
+    falls = (
+        old.unsafe_operations - new.unsafe_operations,
+        old.mutable_statics - new.mutable_statics,
+        old.unsafe_functions - new.unsafe_functions,
+        old.unsafe_blocks - new.unsafe_blocks,
+        old.unsafe_tokens - new.unsafe_tokens,
+        old.raw_pointers - new.raw_pointers,
+        old.tokens - new.tokens,
+    )
+    return "" if max(falls) > 0 else "it leaves the code no safer and no shorter"
+
+
+def _measures_at(package: Package, path: Path, spans: Sequence[Span]) -> Measures:
+    entries = package.files.get(path, ())
+    return total(package, (each for each in entries if any(each.span.touches(span) for span in spans)))
 
 
 def _place(side: Snapshot, rule: str, path: Path, span: Span) -> Place:

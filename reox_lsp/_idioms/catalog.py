@@ -12,12 +12,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
 from reox_lsp._idioms import rules
 from reox_lsp._idioms.suggestion import Suggestion
 from reox_lsp._semantics.analysis import Analysis
+
+if TYPE_CHECKING:
+    from reox_lsp._idioms.unsafe.catalog import UnsafeRule
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,3 +46,12 @@ def _load(module_name: str) -> Idiom:
 IDIOMS: Mapping[str, Idiom] = MappingProxyType(
     {idiom.name: idiom for idiom in (_load(module.name) for module in pkgutil.iter_modules(rules.__path__))}
 )
+
+
+def rule_named(name: str) -> "Idiom | UnsafeRule | None":
+    """None for a lint, whose name has no hyphen. The rules that remove `unsafe` are slow to import."""
+    if name in IDIOMS or "-" not in name:
+        return IDIOMS.get(name)
+    from reox_lsp._idioms.unsafe.catalog import UNSAFE_RULES
+
+    return UNSAFE_RULES.get(name)

@@ -1,10 +1,13 @@
-"""The text of docs/rules.md. Run this module to print it."""
+"""Every rule, and the text of docs/rules.md. Run this module to print it."""
 
 import re
 import sys
+from collections.abc import Mapping
 
-from reox_lsp._idioms.catalog import IDIOMS
+from reox_lsp._idioms.catalog import IDIOMS, Idiom
+from reox_lsp._idioms.unsafe.catalog import UNSAFE_RULES, UnsafeRule
 
+RULES: Mapping[str, Idiom | UnsafeRule] = {**IDIOMS, **UNSAFE_RULES}
 _INTRODUCTION = """\
 # Built-in rules
 
@@ -25,10 +28,10 @@ _INTRODUCTION = """\
 
 
 def manual() -> str:
-    rows = (f"| [`{name}`](#{name}) | {idiom.summary} |\n" for name, idiom in IDIOMS.items())
+    rows = (f"| [`{name}`](#{name}) | {idiom.summary} |\n" for name, idiom in RULES.items())
     entries = (
         f"\n## {name}\n\n{idiom.summary}\n\n{re.sub(r'(?m)^## ', '### ', idiom.manual)}"
-        for name, idiom in IDIOMS.items()
+        for name, idiom in RULES.items()
     )
     return "".join([_INTRODUCTION, *rows, *entries])
 

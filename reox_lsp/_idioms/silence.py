@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from reox_lsp._domain.edits import Edit, Span
 from reox_lsp._domain.lines import BOM, line_end_at
-from reox_lsp._idioms.catalog import IDIOMS
+from reox_lsp._idioms.catalog import rule_named
 from reox_lsp._syntax.modules import MODULE_DECLARATION, inclusions
 from reox_lsp._syntax.nodes import COMMENTS, ancestors, attribute_text, outer_attributes, span_of
 from reox_lsp._syntax.source import Source, parse
@@ -36,7 +36,7 @@ class Silence:
 
     def covers(self, path: Path, rule: str, span: Span) -> bool:
         """`rule` is an idiom's name, or a lint's."""
-        lints = {_bare(lint) for lint in IDIOMS[rule].lints} if rule in IDIOMS else set()
+        lints = {_bare(lint) for lint in entry.lints} if (entry := rule_named(rule)) else set()
         names = {rule, *(f"#{lint}" for lint in (lints | _EVERY_LINT if lints else ()))}
         return not names.isdisjoint(self._everywhere) or any(
             scope.start <= span.start < scope.end and not names.isdisjoint(named)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile, zip_longest
 
+from reox_lsp._semantics.c_library import is_harmless
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._semantics.package import Package
 from reox_lsp._semantics.pointers import binding_of, operand_end, pointer_depth, value_of
@@ -29,6 +30,8 @@ def asks_nothing_of_callers(package: Package, entry: Entry, operation: Operation
     # It may reach an operation that cannot be told from here, such as another crate's function.
     if any("*" in spelled or pointer_depth(package, spelled) for _, spelled in entry.parameters):
         return False
+    if is_harmless(package, entry, mention):
+        return True
     callees = [callee for each, callee in package.callees(entry) if each is mention]
     if not all(callee.is_foreign for callee in callees):
         return False

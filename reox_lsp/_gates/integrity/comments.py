@@ -5,11 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
 
 from reox_lsp._domain.edits import Span
+from reox_lsp._domain.rewrite import Proposer
 from reox_lsp._domain.trial import Trial
 from reox_lsp._gates.integrity.comparison import Comparison
 from reox_lsp._gates.integrity.offence import Offence, Place
+from reox_lsp._semantics.invariants import comments_start
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._syntax.comments import comment_lines
 from reox_lsp._syntax.source import parse
@@ -44,16 +47,28 @@ def dropped_comments(trial: Trial, comparisons: Sequence[Comparison]) -> Iterato
         rewrapped = rewrapped.replace(f" {said} ", " ", times)
     successors = {old: new for each in comparisons for old, new in each.successors.items()}
     files = {path: each.old.files.get(path, ()) for each in comparisons for path in each.paths}
+    deleted = list(_deleted_by_rules(trial, comparisons))
     unexcused = []
     for path, line in (each for each in old if lost[each[1].said] > 0):
         entry = _owner(files[path], line.span) if line.is_safety else None
-        if entry is not None and _may_go(line, entry, successors.get(entry)):
+        is_of_deleted = any(path == home and span.contains(line.span) for home, span in deleted)
+        if is_of_deleted or (entry is not None and _may_go(line, entry, successors.get(entry))):
             lost[line.said] -= 1
         else:
             unexcused.append((path, line))
     for path, line in unexcused:
         if lost[line.said] > 0:
             yield Offence(f"it drops a comment: `{line.shown[:80]}`", (Place(path, line.span, False),))
+
+
+def _deleted_by_rules(trial: Trial, comparisons: Sequence[Comparison]) -> Iterator[tuple[Path, Span]]:
+    """The functions that a built-in rule deletes whole, each with the comments right above it."""
+    for comparison in comparisons:
+        for entry in (each for each in comparison.removed if each.kind == "fn"):
+            rewrites = (each for each in trial.rewrites if each.proposer is Proposer.RULE)
+            if any((entry.path, entry.span) in each.about for each in rewrites):
+                start = comments_start(comparison.old, entry, trial.old_text(entry.path))
+                yield entry.path, Span(start, entry.span.end)
 
 
 def _owner(entries: Sequence[Entry], span: Span) -> Entry | None:

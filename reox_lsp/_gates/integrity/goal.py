@@ -1,6 +1,6 @@
 """A rewrite stays with the code that it is about.
 
-One from a rule or a lint stays in its item, but for imports and callers. A model's may spread along uses.
+One from a rule or a lint stays in its items, but for imports and callers. A model's may spread along uses.
 """
 
 import re
@@ -46,14 +46,15 @@ def edits_outside_goals(trial: Trial, comparisons: Sequence[Comparison]) -> Iter
     indexes = {path: _Index(each.old.files.get(path, ())) for each in comparisons for path in each.paths}
     packages = {path: each.old for each in comparisons for path in each.paths}
     for rewrite in (each for each in trial.rewrites if each.proposer is not Proposer.PATCH):
-        goals = indexes[rewrite.path].around(rewrite.span) if rewrite.path in indexes else []
+        places = rewrite.about or ((rewrite.path, rewrite.span),)
+        goals = [goal for path, span in places if path in indexes for goal in indexes[path].around(span)]
         for file in rewrite.files:
             name = trial.base.name(file.path)
             if file.deletes or file.path.suffix != ".rs" or file.path not in trial.base.hashes:
                 yield Offence(f"it changes {name}, which is outside its goal", rewrite=rewrite)
                 continue
             for edit in () if rewrite.proposer is Proposer.MODEL else file.edits:
-                if file.path == rewrite.path and any(_is_inside(edit, goal) for goal in goals):
+                if any(file.path == goal.path and _is_inside(edit, goal) for goal in goals):
                     continue
                 edit = _trimmed(edit, trial.old_text(file.path))
                 if _is_in_comment(edit, trial.old_text(file.path)):
@@ -122,10 +123,10 @@ def _belongs(entry: Entry, goals: Sequence[Entry], rewrite: Rewrite, package: Pa
     # A derive on the type can take the place of an impl.
     if entry.kind in TYPES and any(goal.kind == "impl" and goal.owner == entry.name for goal in goals):
         return True
-    edits = [edit for file in rewrite.files if file.path == rewrite.path for edit in file.edits]
+    edits = {file.path: file.edits for file in rewrite.files}
     return any(
         (goal.name or goal.owner) in entry.words.vocabulary
-        and any(edit.span.touches(_signature(goal)) for edit in edits)
+        and any(edit.span.touches(_signature(goal)) for edit in edits.get(goal.path, ()))
         for goal in goals
     )
 

@@ -28,12 +28,24 @@ def disturbed_operations(comparison: Comparison) -> Iterator[Offence]:
 
 def disturbed_steps(comparison: Comparison, before: Steps, after: Steps) -> Iterator[Offence]:
     reshaped = {old for old, new in comparison.affected if len(old.parameters) != len(new.parameters)}
+    # Their plain reads and writes had no order that another thread could rely on.
+    made_atomic = {
+        old.name
+        for old, new in comparison.changed
+        if old.kind == "static"
+        and old.is_unsafe
+        and not new.is_unsafe
+        and len(comparison.new.named(old.name, "static")) == 1
+    }
     for old, new in comparison.affected:
         # Work may move between a function with other parameters and its callers, so they answer for it.
         has_callers = old in reshaped and any(
             callee is old for caller, _ in comparison.affected for _, callee in comparison.old.callees(caller)
         )
-        if not has_callers and (problem := _difference(before.of(old), after.of(new), comparison.new)):
+        steps = before.of(old)
+        known = {step.target for step in steps}
+        later = [step for step in after.of(new) if step.target in known or step.target not in made_atomic]
+        if not has_callers and (problem := _difference(steps, later, comparison.new)):
             yield in_new(f"it {problem} in {new.label}", new)
     # These run without being named.
     for entry in (each for each in comparison.removed if each.trait or each.kind == "invocation"):

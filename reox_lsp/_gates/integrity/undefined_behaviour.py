@@ -8,8 +8,10 @@ from pathlib import Path
 
 from reox_lsp._domain.edits import Span
 from reox_lsp._domain.gate import Change
+from reox_lsp._domain.rewrite import Proposer
 from reox_lsp._domain.trial import Trial
 from reox_lsp._gates.integrity.comparison import Comparison, Group, comparisons_of
+from reox_lsp._gates.integrity.unsafety import wrapper_allowance
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._semantics.package import Package
 from reox_lsp._semantics.pointers import binding_of
@@ -42,6 +44,8 @@ def new_reference_from_pointer(trial: Trial, change: Change) -> str | None:
             new := _by_key(comparison).get((change.path, change.item))
         ):
             continue
+        if _is_proved_wrapper(comparison, change, new):
+            continue
         written = set(change.new)
         for operation in unsafe_operations(comparison.new, new):
             # Written anew in another place, a reference may live longer or overlap another.
@@ -61,6 +65,13 @@ def new_reference_from_pointer(trial: Trial, change: Change) -> str | None:
         if "unsafe" in new.words.vocabulary and _has_opaque_block(comparison, new, change):
             return f"it changes an `unsafe` block in {new.label} whose operation is not known"
     return None
+
+
+def _is_proved_wrapper(comparison: Comparison, change: Change, new: Entry) -> bool:
+    """That rule has shown that the old body used all that each reference covers, and in the same way."""
+    is_by_rule = (change.rewrite.proposer, change.rewrite.rule) == (Proposer.RULE, "c-wrapper")
+    old = _predecessor(comparison, new) if is_by_rule else None
+    return old is not None and wrapper_allowance(comparison, old, new) > 0
 
 
 def _reason(entry: Entry, operation: Operation) -> str:

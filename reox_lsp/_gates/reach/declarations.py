@@ -21,6 +21,7 @@ _VALUES = ("const", "static")
 _INERT = frozenset({"inline", "cold", "must_use", "doc"})
 _PLAIN_DERIVES = frozenset({"derive", "(", ")", ",", "Debug", "Clone", "Copy", "Default", "PartialEq", "Eq"})
 
+_NEW_ATOMIC = re.compile(r"(?:(?:::)?(?:std|core)::sync::atomic::)?Atomic(?:Bool|[IU](?:\d+|size))::new")
 _ORDERING_DERIVES = frozenset({"PartialOrd", "Ord", "Hash"})
 
 
@@ -130,7 +131,7 @@ def _declared(old: Entry | None, new: Entry | None) -> set[str]:
     if marks - ({"repr"} if len(versions) == 1 else set()):
         raise UnobservableError("is an attribute or a doc comment, which never runs")
     if versions[0].kind in _VALUES:
-        values = [entry.words.all[entry.body :] for entry in versions]
+        values = [_value_of(entry) for entry in versions]
         if values[0] != values[-1]:
             raise UnobservableError("is the value of a constant, which never runs")
         if len(versions) == 1 and _has_table(versions[0]):
@@ -149,6 +150,15 @@ def _declared(old: Entry | None, new: Entry | None) -> set[str]:
         )
         return {versions[0].name, *inside}
     return {versions[0].name}
+
+
+def _value_of(constant: Entry) -> tuple[str, ...]:
+    """An atomic starts with the number that it is given."""
+    words, start = constant.words, constant.body + 1
+    opener = words.find(("(",), start)
+    made = "".join(words.all[start:opener])
+    is_atomic = _NEW_ATOMIC.fullmatch(made) and words.partner[opener] == len(words) - 2
+    return words.all[opener + 1 : -2] if is_atomic else words.all[start:-1]
 
 
 def _definition(entry: Entry) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.findings import Region
 from reox_lsp._domain.snapshot import FileChange
 from reox_lsp._engine.survey import Survey
-from reox_lsp._idioms.catalog import IDIOMS
+from reox_lsp._idioms.catalog import rule_named
 from reox_lsp._idioms.silence import silencing_comment
 from reox_lsp._lsp.contracts import Function, Hint, Json, Scan, Scanner, State, changed_at
 from reox_lsp._syntax.items import items_of
@@ -33,7 +33,7 @@ class ScannerService(Scanner):
             settings, complaint = Settings(), error.message
         survey = Survey(workspace, settings, has_workers=False)
         try:
-            findings = (await survey.findings_on_disk([path], state.buffers))[path]
+            findings = (await survey.findings_on_disk([path], state.buffers, in_haste=True))[path]
             source = parse(state.buffers[path])
             functions = [item for item in items_of(source).all if item.is_function]
         finally:
@@ -100,7 +100,7 @@ class ScannerService(Scanner):
 
 
 def _explanation(rule: str) -> str:
-    if rule not in IDIOMS:
+    if (entry := rule_named(rule)) is None:
         return ""
-    parts = [IDIOMS[rule].summary, *_SHOWN_SECTIONS.findall(IDIOMS[rule].manual)]
+    parts = [entry.summary, *_SHOWN_SECTIONS.findall(entry.manual)]
     return "\n\n".join(part.strip() for part in parts)

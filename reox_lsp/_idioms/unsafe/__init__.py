@@ -1,0 +1,1 @@
+"""The rules that remove `unsafe`. Each looks at a whole package and may edit several files."""

@@ -1,0 +1,93 @@
+"""Edits to what stands before a function's name."""
+
+import re
+
+from tree_sitter import Node
+
+from reox_lsp._idioms.unsafe.program import Code, Program
+from reox_lsp._idioms.unsafe.proposal import Proposal
+from reox_lsp._semantics.outline import Entry
+from reox_lsp._syntax.nodes import outer_attributes
+
+_INERT_ATTRIBUTES = ("allow", "cold", "doc", "inline", "must_use", "no_mangle")
+_WORD_START = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+
+
+def has_plain_attributes(entry: Entry) -> bool:
+    """Any other may be a macro, or ask something of callers, as `target_feature` does."""
+    return all(
+        mark[0] in _INERT_ATTRIBUTES or mark[:3] == ("unsafe", "(", "no_mangle") for mark in entry.attributes
+    )
+
+
+def is_plain(code: Code) -> bool:
+    """A free function that runs when it is called, on a fixed number of arguments."""
+    has_plain_parameters = all(each.type == "parameter" for each in code.parameters)
+    is_plain_kind = not code.entry.is_member and {"async", "const"}.isdisjoint(code.entry.modifiers)
+    return is_plain_kind and has_plain_parameters and has_plain_attributes(code.entry)
+
+
+def modifier(code: Code, kind: str) -> Node | None:
+    listed = (
+        word for each in code.node.children if each.type == "function_modifiers" for word in each.children
+    )
+    return next((word for word in listed if word.type == kind), None)
+
+
+def why_signature_stays(program: Program, code: Code) -> str:
+    """Empty when every use is a call that can be edited."""
+    uses, name = program.uses(code.entry), code.entry.name
+    if uses.obstacle:
+        return uses.obstacle
+    if code.entry in program.public:
+        return f"code outside the crate may call `{name}`"
+    if not all(use.call for use in uses.found):
+        return f"`{name}` is also used as a function pointer"
+    return "" if any(use.code is not code for use in uses.found) else f"nothing calls `{name}`"
+
+
+def remove_symbol(proposal: Proposal, code: Code) -> bool:
+    """Whether it had a `no_mangle`."""
+    marks = [each for each in outer_attributes(code.node) if "no_mangle" in code.source.of(each)]
+    for mark in marks:
+        proposal.remove_word(code, mark)
+    return bool(marks)
+
+
+def remove_c_interface(program: Program, proposal: Proposal, code: Code) -> None:
+    """For a function whose signature is free."""
+    abi = modifier(code, "extern_modifier")
+    if abi is not None:
+        proposal.remove_word(code, abi)
+    if remove_symbol(proposal, code) and abi is not None:
+        _rename_if_linted(program, proposal, code)
+
+
+def is_allowed(program: Program, *lints: str) -> bool:
+    attributes = (each for each in program.package.entries if each.kind == "attribute")
+    return any(
+        "allow" in each.words.vocabulary
+        and not each.words.vocabulary.isdisjoint((*lints, "warnings", "nonstandard_style", "bad_style"))
+        for each in attributes
+    )
+
+
+def _rename_if_linted(program: Program, proposal: Proposal, code: Code) -> None:
+    """Only its being a C symbol kept rustc from objecting to a name like `quickSort`."""
+    name = _WORD_START.sub("_", code.entry.name).lower()
+    if (
+        name == code.entry.name
+        or is_allowed(program, "non_snake_case")
+        or "non_snake_case" in code.entry.words.vocabulary
+    ):
+        return
+    entries = program.package.entries
+    if any(name in each.words.vocabulary for each in entries):
+        return
+    proposal.renamed.add(code.entry.name)
+    proposal.replace(code, code.name, name)
+    for use in program.uses(code.entry).found:
+        proposal.replace(use.code, use.node.child_by_field_name("name") or use.node, name)
+    for entry in (each for each in entries if each.kind == "use"):
+        for at in entry.words.places(code.entry.name):
+            proposal.replace(program.code(entry), entry.span_of(at, at + 1), name)
