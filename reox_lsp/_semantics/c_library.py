@@ -12,10 +12,17 @@ _ON_NUMBERS = word_set(
     round sin sinh sqrt tan tanh trunc cosf expf fabsf floorf logf powf sinf sqrtf
     abort clock getchar putchar sleep usleep"""
 )
+_NUMBER = re.compile(r"[iuf](?:32|64)|c_(?:u?int|double|float)|_*useconds_t")
 # A letter for each parameter: a `number`, a `text`, a `stream`, or a `format` with its arguments.
 _OUTPUT = {
-    "printf": "f", "fprintf": "sf", "puts": "t", "fputs": "ts", "perror": "t",
-    "fflush": "s", "putc": "ns", "fputc": "ns",
+    "printf": "f",
+    "fprintf": "sf",
+    "puts": "t",
+    "fputs": "ts",
+    "perror": "t",
+    "fflush": "s",
+    "putc": "ns",
+    "fputc": "ns",
 }
 # These are done with their pointers when they return, and call nothing of the program's.
 BORROWERS = word_set(
@@ -47,8 +54,12 @@ def c_name(package: Package, entry: Entry, mention: Mention) -> str:
 def is_harmless(package: Package, entry: Entry, mention: Mention) -> bool:
     """Whether no caller can spoil a call: it gets only numbers, literals and a standard stream."""
     name = c_name(package, entry, mention)
-    if name in _ON_NUMBERS or name not in _OUTPUT or mention.call is None:
-        return name in _ON_NUMBERS
+    if name in _ON_NUMBERS:
+        # A program's own C code may have a `log` or a `round` too.
+        types = (spelled for each in package.named(name, "fn") for _, spelled in each.parameters)
+        return all(spelled and "*" not in spelled and _NUMBER.fullmatch(spelled[-1]) for spelled in types)
+    if name not in _OUTPUT or mention.call is None:
+        return False
     arguments, wanted = entry.words.arguments(mention.call), _OUTPUT[name]
     if wanted.endswith("f") and len(arguments) >= len(wanted):
         wanted = wanted[:-1] + "t" + _asked_for(_c_literal(entry, *arguments[len(wanted) - 1]))
@@ -61,7 +72,10 @@ def is_harmless(package: Package, entry: Entry, mention: Mention) -> bool:
 
 
 def _is_plain_import(function: Entry) -> bool:
-    return function.is_foreign and "link_name" not in function.words.vocabulary
+    """One that is linked from a library of the project's choosing may be any function."""
+    marks = function.parent.attributes if function.parent else []
+    is_of_c = all(mark[0] != "link" or '"m"' in mark or '"c"' in mark for mark in marks)
+    return function.is_foreign and is_of_c and "link_name" not in function.words.vocabulary
 
 
 def _is_stream(package: Package, name: str) -> bool:

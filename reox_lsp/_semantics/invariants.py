@@ -8,7 +8,7 @@ from reox_lsp._semantics.package import Package, per_item
 from reox_lsp._semantics.pointers import pointer_depth
 from reox_lsp._semantics.words import Words, is_name, word_set
 
-_ASSIGNMENTS = word_set("= += -= *= /= %= &= |= ^=")
+ASSIGNMENTS = word_set("= += -= *= /= %= &= |= ^=")
 _ONLY_READING = word_set(
     "load len is_empty is_null iter get contains clone wrapping_add wrapping_sub wrapping_mul"
 )
@@ -61,7 +61,9 @@ def _set_by(package: Package, entry: Entry) -> set[str]:
         word = entry.owner if words[index] == "Self" else words[index]
         if words[index - 1] == "." and words[index + 1] != "(":
             holders = [holder for holder, _ in package.field_types.get(word, ())]
-            if _may_change(words, index) and not all(_is_open(package, each) for each in holders):
+            # With no holder in sight, the type may come from a macro.
+            is_open = bool(holders) and all(_is_open(package, each) for each in holders)
+            if (holders or is_name(word)) and not is_open and _may_change(words, index):
                 found.add(word)
         elif any(map(_is_shared_state, package.named(word, "static"))):
             found.update([word] * _may_change(words, index))
@@ -86,7 +88,7 @@ def _may_change(words: Words, name: int) -> bool:
         start -= words[start] == "[" and is_name(words[start - 1])
     is_shift = words[after] in ("<", ">") and words[after + 1] in ("<=", ">=")
     is_borrowed = words[start - 1] == "mut" or (start == name and words[start - 1] == "&")
-    return words[after] in _ASSIGNMENTS or is_shift or is_borrowed
+    return words[after] in ASSIGNMENTS or is_shift or is_borrowed
 
 
 def _is_shared_state(static: Entry) -> bool:

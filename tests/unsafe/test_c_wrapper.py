@@ -33,6 +33,7 @@ LEAVES = {
         "it may be uninitialised": ("p: *mut i32", "*p = 1; *p + *p"),
         "it may be read-only when it is not written": ("p: *mut i32", "if *p < 0 { *p = 0; } *p"),
         "the two may be the same": ("p: *mut i32, q: *const i32", "*p += *q; *p += *q; *p += *q; 0"),
+        "a cell may be the same": ("p: *const i32, c: &std::cell::Cell<i32>", "*p + *p * *p + c.take() + *p"),
         "a field may be uninitialised": ("p: *const Pair", "(*p).a * (*p).a * (*p).a"),
         "the loop may stop early": (
             "p: *const i32, n: i32",

@@ -134,10 +134,17 @@ APPLIES = {
             "let mut x = 0; addOne(&mut x);",
         ),
         ('#[no_mangle]\npub unsafe extern "C" fn addOne(p: *mut i32)', "pub unsafe fn add_one(p: &mut i32)"),
-        ("addOne(&mut", "add_one(&mut"),
+        ("unsafe { let mut x = 0; addOne(&mut x); }", "let mut x = 0; add_one(&mut x);"),
     ),
 }
 LEAVES = {
+    "a vector that was cleared": (
+        program(
+            "unsafe fn put(p: *mut i32) { *p.add(1) = 1; }\n",
+            "let mut v: Vec<i32> = vec![0; 4]; v.clear(); put(v.as_mut_ptr());",
+        ),
+        "spare capacity",
+    ),
     "null": (program(BUMP, "bump(std::ptr::null_mut());"), "may be null or shared"),
     "a reference made from a raw pointer": (
         BUMP + "pub unsafe fn run(q: *mut i32) { bump(&mut *q) }",

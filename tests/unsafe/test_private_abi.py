@@ -16,6 +16,10 @@ LEAVES = {
     "a callback": (GET + 'fn main() { let _f = get as unsafe extern "C" fn(*const u8) -> u8; }', ""),
     "a symbol that the program never calls": (f"#[no_mangle]\n{GET}fn main() {{}}", ""),
     "named in assembly": (GET + CALL + 'std::arch::global_asm!("/* {} */", sym get);', ""),
+    "a thread that may end alone": (
+        GET + "fn main() { let _ = std::thread::spawn(|| unsafe { get(8 as _) }).join(); }",
+        "",
+    ),
     "a program that catches panics": (
         GET + "fn main() { let _ = std::panic::catch_unwind(|| unsafe { get(8 as _) }); }",
         "",

@@ -80,6 +80,10 @@ LEAVES = {
         "static mut N: std::ffi::c_long = 0;\nunsafe fn f() { N = 1; }",
         "",
     ),
+    "printed after a later argument has changed it": (
+        'static mut N: i32 = 0;\nunsafe fn g() -> i32 { N = 5; 1 }\nunsafe fn f() { println!("{} {}", N, g()); }',
+        "",
+    ),
     "an update whose right side may change it": (
         "static mut N: i32 = 0;\nunsafe fn g() -> i32 { N = 5; 1 }\nunsafe fn f() { N += g(); }",
         "",

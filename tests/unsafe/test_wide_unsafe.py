@@ -53,6 +53,14 @@ LEAVES = {
         'extern "C" { #[link_name = "close"] fn putchar(c: i32) -> i32; }\nunsafe fn f(n: i32) { putchar(n); }',
         "",
     ),
+    "a function of the project's own C code": (
+        'extern "C" { fn log(text: *const u8); }\nunsafe fn f(text: &[u8]) { log(text.as_ptr()); }',
+        "",
+    ),
+    "an unknown unsafe call that would share the block": (
+        C + 'unsafe fn f(l: std::alloc::Layout) { printf(b"%d\\0".as_ptr(), std::alloc::alloc(l) as i32); }',
+        "may need it",
+    ),
     "a main that prepares for it": (
         MAIN_0 + "fn prepare() {}\nfn main() { prepare(); unsafe { main_0() }; }",
         "",

@@ -69,7 +69,9 @@ def new_reference_from_pointer(trial: Trial, change: Change) -> str | None:
 
 def _is_proved_wrapper(comparison: Comparison, change: Change, new: Entry) -> bool:
     """That rule has shown that the old body used all that each reference covers, and in the same way."""
-    is_by_rule = (change.rewrite.proposer, change.rewrite.rule) == (Proposer.RULE, "c-wrapper")
+    rewrite = change.rewrite
+    # A user's own idiom may have any name, but has no `about`.
+    is_by_rule = (rewrite.proposer, rewrite.rule) == (Proposer.RULE, "c-wrapper") and bool(rewrite.about)
     old = _predecessor(comparison, new) if is_by_rule else None
     return old is not None and wrapper_allowance(comparison, old, new) > 0
 

@@ -1,32 +1,24 @@
 """A rewrite leaves no more unsafe operations than it found, and hides none behind a safe signature."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from reox_lsp._gates.integrity.comparison import Comparison, Group
+from reox_lsp._gates.integrity.hiding import hidden_unsafety
 from reox_lsp._gates.integrity.offence import Offence, in_new
-from reox_lsp._semantics.c_library import is_harmless
-from reox_lsp._semantics.entry_points import is_all_of_main
-from reox_lsp._semantics.exposure import exposed
-from reox_lsp._semantics.foreign_calls import asks_nothing_of_callers
-from reox_lsp._semantics.invariants import comments_start, guarded_state
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._semantics.package import Package
 from reox_lsp._semantics.pointers import pointer_depth
 from reox_lsp._semantics.unsafety import Operation, Risk, unsafe_operations
 
 _DEEPEST_HELPER = 8
-_SAFETY_SECTION = re.compile(rb"(?im)^\s*(?:///|/?\*+)\s*#+\s*safety\b")
-_STORES = re.compile(r"store|set|fetch_\w+")
 _Found = tuple[Entry, Operation]
 
 
 def added_unsafety(comparison: Comparison) -> Iterator[Offence]:
     for group in comparison.groups:
         if any("unsafe" in entry.words.vocabulary for entry in (*group.old, *group.new)):
-            for old, new in (*group.pairs, *((None, entry) for entry in group.added)):
-                yield from _unsound_signature(comparison, old, new)
+            yield from hidden_unsafety(comparison, group)
             yield from _more_operations(comparison, group)
 
 
@@ -92,68 +84,3 @@ def wrapper_allowance(comparison: Comparison, old: Entry, new: Entry) -> int:
         each.parameter and each.risk in (Risk.REFERENCE, Risk.ACCESS) for each in operations
     )
     return len(operations) if is_thin else 0
-
-
-def _unsound_signature(comparison: Comparison, old: Entry | None, new: Entry) -> Iterator[Offence]:
-    if new.kind != "fn" or new.is_unsafe:
-        return
-    operations = unsafe_operations(comparison.new, new)
-    was_safe = old is not None and not old.is_unsafe
-    if (
-        was_safe
-        and old is not None
-        and any(each.parameter for each in unsafe_operations(comparison.old, old))
-    ):
-        return  # The fault was there before.
-    for operation in (each for each in operations if each.parameter and each.is_certain):
-        reason = (
-            f"the safe function {new.label} dereferences `{operation.parameter}`, a pointer from its caller"
-        )
-        yield in_new(reason, new, new.span_of(operation.start, operation.end))
-    if old is None or was_safe:
-        return
-    if operations and old not in exposed(comparison.old, comparison.trial.base):
-        kept = [each for each in operations if not asks_nothing_of_callers(comparison.new, new, each)]
-        if kept and not is_all_of_main(comparison.old, old):
-            reason = f"it drops `unsafe` from {new.label}, which still has {kept[0].name}"
-            yield in_new(reason, new, new.span_of(kept[0].start, kept[0].end))
-    elif operations or "unsafe" in new.words.all[new.body :]:
-        yield in_new(f"it drops `unsafe` from {new.label}, which still has unsafe operations", new)
-    elif not unsafe_operations(comparison.old, old) and _guards_invariant(comparison, new):
-        yield in_new(f"it drops `unsafe` from {new.label}, which sets state that unsafe code relies on", new)
-    elif not unsafe_operations(comparison.old, old) and _states_a_duty(comparison, old):
-        yield in_new(f"it drops `unsafe` from {new.label}, whose documentation gives its callers a duty", new)
-
-
-def _states_a_duty(comparison: Comparison, entry: Entry) -> bool:
-    text = comparison.trial.old_text(entry.path)
-    return (
-        _SAFETY_SECTION.search(text, comments_start(comparison.old, entry, text), entry.span.end) is not None
-    )
-
-
-def _guards_invariant(comparison: Comparison, entry: Entry) -> bool:
-    """A function like `Vec::set_len` does nothing unsafe itself."""
-    words = entry.words
-    body = range(entry.body + 1, len(words))
-    writes = any(words[index] in ("=", "+=", "-=") and words[index - 2] == "." for index in body)
-    builds = any(words[index] in ("Self", entry.owner) and words[index + 1] in ("{", "(") for index in body)
-    stores = any(words[index + 1] == "(" and _STORES.fullmatch(words[index]) for index in body)
-    package = comparison.new
-    if not (writes or builds or stores) or not guarded_state(package, entry):
-        return False
-    neighbours = (
-        each for each in package.files[entry.path] if not each.is_test and unsafe_operations(package, each)
-    )
-    return any(_may_rely_on_state(package, each) for each in package.reached(neighbours))
-
-
-def _may_rely_on_state(package: Package, entry: Entry) -> bool:
-    """A call of the package's own function relies on nothing, unless that function does."""
-    own = {
-        mention.start
-        for mention, callee in package.callees(entry)
-        if callee.kind == "fn" and not callee.is_foreign and not callee.is_member
-    }
-    harmless = {each.start for each in entry.words.mentions if is_harmless(package, entry, each)}
-    return any(each.at not in own and each.at not in harmless for each in unsafe_operations(package, entry))

@@ -153,11 +153,13 @@ def _declared(old: Entry | None, new: Entry | None) -> set[str]:
 
 
 def _value_of(constant: Entry) -> tuple[str, ...]:
-    """An atomic starts with the number that it is given."""
+    """An atomic starts with the number that it is given. In a `const`, it would start anew at each use."""
     words, start = constant.words, constant.body + 1
     opener = words.find(("(",), start)
     made = "".join(words.all[start:opener])
-    is_atomic = _NEW_ATOMIC.fullmatch(made) and words.partner[opener] == len(words) - 2
+    is_atomic = (
+        constant.kind == "static" and _NEW_ATOMIC.fullmatch(made) and words.partner[opener] == len(words) - 2
+    )
     return words.all[opener + 1 : -2] if is_atomic else words.all[start:-1]
 
 

@@ -13,11 +13,17 @@ from reox_lsp._semantics.invariants import comments_start
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._semantics.purity import is_pure
 from reox_lsp._syntax.expressions import binds_tightly, method_call, operator, parent_of, part, with_brackets
+from reox_lsp._syntax.nodes import code_children
 
 _ATOMICS = {
     **{f"{sign}{bits}": f"Atomic{sign.upper()}{bits}" for sign in "iu" for bits in (8, 16, 32, 64, "size")},
-    "bool": "AtomicBool", "c_int": "AtomicI32", "c_uint": "AtomicU32", "c_short": "AtomicI16",
-    "c_ushort": "AtomicU16", "c_schar": "AtomicI8", "c_uchar": "AtomicU8",
+    "bool": "AtomicBool",
+    "c_int": "AtomicI32",
+    "c_uint": "AtomicU32",
+    "c_short": "AtomicI16",
+    "c_ushort": "AtomicU16",
+    "c_schar": "AtomicI8",
+    "c_uchar": "AtomicU8",
 }
 _MODULE = ("std", "sync", "atomic")
 _FETCHES = {
@@ -43,6 +49,10 @@ def _can_go_through(program: Program, use: Use) -> bool:
     writes, parent = is_written(program, use.code, use.node), parent_of(with_brackets(use.node))
     if writes is None or parent.type == "shorthand_field_initializer":
         return False
+    # A macro borrows its arguments, so it shows what a later one has written.
+    if parent.type == "arguments" and program.macro_called(use.code, parent_of(parent)):
+        later = (each for each in code_children(parent) if each.start_byte > use.node.start_byte)
+        return all(is_pure(use.code.analysis, each) for each in later)
     # `x += f()` calls `f` before it reads `x`.
     is_update = writes and parent.type == "compound_assignment_expr"
     return not is_update or is_pure(use.code.analysis, part(parent, "right"))

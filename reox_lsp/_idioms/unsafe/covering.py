@@ -31,12 +31,6 @@ class Cover:
         return self.last.end_point[0] - self.first.start_point[0] + 1
 
 
-def cover_calls(proposal: Proposal, code: Code, calls: Sequence[int]) -> None:
-    """`calls` are the offsets of calls that take and give only numbers and literals."""
-    for cover in covers(code, code.body, calls, of_calls=True) or ():
-        wrap(proposal, code, cover)
-
-
 def covers(code: Code, block: Node, needs: Sequence[int], *, of_calls: bool = False) -> list[Cover] | None:
     """The cheapest blocks that hold all of `needs` in `block`."""
     listed = statements(block)
@@ -147,7 +141,9 @@ def _of_branches(code: Code, node: Node, needs: Sequence[int], of_calls: bool) -
             continue
         is_branch = each.type in ("block", "if_expression") or parent_of(each).type == "match_arm"
         # What is matched or borrowed in a header lives on into the body.
-        is_plain = node.type in ("if_expression", "while_expression") or each.type in _VALUES
+        is_plain = node.type in ("if_expression", "while_expression") or (
+            each.type in _VALUES and not _may_lose_temporary(code, each)
+        )
         if not is_branch and (
             not is_plain or any(inner.type == "let_condition" for inner in descendants(each))
         ):
@@ -162,6 +158,12 @@ def _of_branches(code: Code, node: Node, needs: Sequence[int], of_calls: bool) -
         found += inner
         left = [at for at in left if at not in own]
     return None if left else found
+
+
+def _may_lose_temporary(code: Code, header: Node) -> bool:
+    """From edition 2024 on, a block drops the temporaries of its value, into which a pointer may point."""
+    makers = [each for each in descendants(header) if each.type in ("call_expression", "macro_invocation")]
+    return code.analysis.facts.dialect.edition >= 2024 and any(each != header for each in makers)
 
 
 def _parts(node: Node) -> Iterator[Node]:

@@ -4,12 +4,14 @@ import re
 
 from tree_sitter import Node
 
-from reox_lsp._idioms.unsafe.program import Code, Program
+from reox_lsp._idioms.unsafe.program import Code, Program, per_program
 from reox_lsp._idioms.unsafe.proposal import Proposal
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._syntax.nodes import outer_attributes
 
 _INERT_ATTRIBUTES = ("allow", "cold", "doc", "inline", "must_use", "no_mangle")
+# These let a program tell unwinding from aborting, or jump over frames.
+_SEEING_UNWINDING = frozenset({"catch_unwind", "JoinHandle", "longjmp", "_longjmp", "siglongjmp"})
 _WORD_START = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
@@ -54,9 +56,18 @@ def remove_symbol(proposal: Proposal, code: Code) -> bool:
     return bool(marks)
 
 
+@per_program
+def sees_unwinding(program: Program, _: None) -> bool:
+    """A panic aborts in an `extern "C"` function. In any other, it may end one thread alone."""
+    vocabularies = (each.words.vocabulary for each in program.package.entries if not each.is_test)
+    return any(not _SEEING_UNWINDING.isdisjoint(each) or {"spawn", "join"} <= each for each in vocabularies)
+
+
 def remove_c_interface(program: Program, proposal: Proposal, code: Code) -> None:
     """For a function whose signature is free."""
     abi = modifier(code, "extern_modifier")
+    if abi is not None and sees_unwinding(program, None):
+        return
     if abi is not None:
         proposal.remove_word(code, abi)
     if remove_symbol(proposal, code) and abi is not None:

@@ -22,6 +22,7 @@ _DONE_AT_ONCE = COMPUTING | word_set(
     copy_within extend_from_slice resize"""
 )
 _SPARE_ROOM = word_set("with_capacity reserve reserve_exact set_len spare_capacity_mut")
+_SHORTENING = word_set("clear truncate")
 _NEW_VECTOR = re.compile(r"vec!|(?:::)?(?:(?:std|alloc)::vec::)?(?:Vec::new|from_elem)\b")
 _MAKING_POINTERS = re.compile(r"as_(?:mut_)?ptr(?:_range)?|from_(?:ref|mut)|into_raw\w*|leak")
 
@@ -101,7 +102,8 @@ def _why_not_vector(program: Program, code: Code, address: Address, binding: Bin
         return "a pointer into a vector that is a field may be kept beside it"
     is_new = _is_new_vector(code, binding) and _fate(program, (code, binding)) == "unshared"
     entries = [code.entry] if is_new else [each for each in program.package.entries if not each.is_test]
-    if any(not _SPARE_ROOM.isdisjoint(each.words.vocabulary) for each in entries):
+    is_cut = any(method_of(code, use) in _SHORTENING for use in binding.uses)
+    if is_cut or any(not _SPARE_ROOM.isdisjoint(each.words.vocabulary) for each in entries):
         return f"the spare capacity of `{binding.name}` may be in use"
     if not is_new and _keeps_pointers(program, None):
         return f"another raw pointer into `{binding.name}` may exist"

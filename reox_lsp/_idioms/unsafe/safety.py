@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from reox_lsp._idioms.unsafe import headers
 from reox_lsp._idioms.unsafe.blocks import unsafe_blocks
-from reox_lsp._idioms.unsafe.covering import cover_calls
+from reox_lsp._idioms.unsafe.covering import Cover, covers, wrap
 from reox_lsp._idioms.unsafe.needs import needs_of
 from reox_lsp._idioms.unsafe.program import Code, Program, per_program, place_of
 from reox_lsp._idioms.unsafe.proposal import Proposal
 from reox_lsp._semantics.invariants import guarded_state, relied_on, warns_callers
+from reox_lsp._semantics.known_calls import unknown_calls
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._semantics.pointers import pointer_depth
 
@@ -49,15 +50,30 @@ def _proposal(program: Program, group: list[Code], waits: bool) -> Proposal:
     proposal.others = [place_of(each) for each in group[1:]]
     for code in group:
         drop_unsafe(program, proposal, code)
-        blocks = unsafe_blocks(code)
-        calls = {need.harmless for need in needs_of(program, code) if need.harmless}
-        bare = [
-            at
-            for at in sorted(code.offset(call.start) for call in calls)
-            if not any(block.start_byte < at < block.end_byte for block in blocks)
-        ]
-        cover_calls(proposal, code, bare)
+        for cover in _new_blocks(program, code):
+            wrap(proposal, code, cover)
     return proposal
+
+
+@per_program
+def _new_blocks(program: Program, code: Code) -> list[Cover]:
+    """Around its calls of the C library."""
+    blocks = unsafe_blocks(code)
+    calls = {need.harmless for need in needs_of(program, code) if need.harmless}
+    bare = [
+        at
+        for at in sorted(code.offset(call.start) for call in calls)
+        if not any(block.start_byte < at < block.end_byte for block in blocks)
+    ]
+    return covers(code, code.body, bare, of_calls=True) or []
+
+
+def _would_hide_a_call(program: Program, code: Code) -> bool:
+    """The compiler has the last word only on what ends up outside every block."""
+    blocks = [(each.first.start_byte, each.last.end_byte) for each in _new_blocks(program, code)]
+    blocks += [(each.start_byte, each.end_byte) for each in unsafe_blocks(code)]
+    calls = map(code.offset, unknown_calls(program.package, code.entry))
+    return any(start <= at < end for at in calls for start, end in blocks)
 
 
 def _rule_of(program: Program, code: Code) -> str:
@@ -136,6 +152,8 @@ def _objection(program: Program, code: Code, trusted: set[str]) -> str:
         return f"`{entry.name}` is public, and a later version may need its `unsafe`"
     if takes_pointer and has_calls:
         return f"`{entry.name}` takes a raw pointer"
+    if has_calls and _would_hide_a_call(program, code):
+        return f"`{entry.name}` would keep a call inside `unsafe` that may need it"
     state = guarded_state(package, entry)
     if relied := sorted(state if is_public else state & trusted):
         return f"`{entry.name}` sets `{relied[0]}`, which unsafe code may rely on"

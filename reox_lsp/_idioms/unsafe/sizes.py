@@ -16,8 +16,15 @@ from reox_lsp._syntax.nodes import code_children
 # The sizes that are the same on every target.
 BYTES = {
     **{f"{sign}{8 * size}": size for sign in "iu" for size in (1, 2, 4, 8)},
-    "c_char": 1, "c_schar": 1, "c_uchar": 1, "c_short": 2, "c_ushort": 2, "f32": 4, "f64": 8,
-    "c_int": 4, "c_uint": 4,
+    "c_char": 1,
+    "c_schar": 1,
+    "c_uchar": 1,
+    "c_short": 2,
+    "c_ushort": 2,
+    "f32": 4,
+    "f64": 8,
+    "c_int": 4,
+    "c_uint": 4,
 }
 _SIZE_TYPES = ("usize", "size_t", "c_ulong", "u64")
 _SIZE_OF = re.compile(r"(?:::)?(?:(?:(?:std|core)::)?mem::)?size_of")

@@ -91,9 +91,12 @@ def _can_be_safe(program: Program, code: Code, own: Sequence[Parameter]) -> bool
         for each in one.accesses
         if each.index and each.index.parent and each.index.parent.parent
     }
+    others = [each for each in code.parameters if all(each != one.node for one in own)]
     called = [each for each in package.reached([entry]) if each is not entry]
     return (
         len(pointers) == len(own)
+        # A reference or a struct among the others might lead to the same memory.
+        and all(code.analysis.declared_type(part(each, "type")).is_scalar for each in others)
         and (len(own) == 1 or not any(each.is_written for each in own))
         and not any(each.swaps or each.lendings or each.forwardings for each in own)
         and all(need.point[1] in places for need in needs)

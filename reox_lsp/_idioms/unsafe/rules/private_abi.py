@@ -46,17 +46,12 @@ from reox_lsp._idioms.unsafe import headers
 from reox_lsp._idioms.unsafe.program import Program, place_of
 from reox_lsp._idioms.unsafe.proposal import Proposal
 
-# These let a program see the difference between unwinding and aborting, or jump over frames.
-_SEEING_UNWINDING = frozenset({"catch_unwind", "longjmp", "_longjmp", "siglongjmp"})
-
 
 def propose(program: Program) -> Iterator[Proposal]:
     candidates = [
         code for code in program.functions if "extern" in code.entry.modifiers and headers.is_plain(code)
     ]
-    if not candidates or any(
-        not _SEEING_UNWINDING.isdisjoint(each.words.vocabulary) for each in program.package.entries
-    ):
+    if not candidates or headers.sees_unwinding(program, None):
         return
     for code in candidates:
         if not headers.why_signature_stays(program, code):
