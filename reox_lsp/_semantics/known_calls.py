@@ -22,6 +22,7 @@ _METHODS = COMPUTING | word_set(
     enumerate rev step_by unwrap unwrap_or unwrap_or_default expect wrapping_offset copy_from_slice"""
 )
 _OF_ATOMICS = re.compile(r"load|store|fetch_\w+")
+_STANDARD_ROOTS = word_set("std core ptr mem CString CStr") | set(STANDARD)
 _PRELUDE = word_set("Some Ok Err drop size_of")
 # Unsafe functions that are not counted as operations have one of these in their path.
 _RISKY_IN_STD = word_set("arch intrinsics alloc_zeroed realloc set_var remove_var NonNull Waker os")
@@ -51,7 +52,7 @@ def _is_safe(package: Package, entry: Entry, call: Mention) -> bool:
     if call.name[0].isupper() and package.named(call.path[0], "struct", "enum"):
         return True
     return all(
-        (path[0] in ("std", "core", *STANDARD) or (len(path) == 1 and path[0] in _PRELUDE))
+        (path[0] in _STANDARD_ROOTS or (len(path) == 1 and path[0] in _PRELUDE))
         and _RISKY_IN_STD.isdisjoint(path)
         and path[-1] != "alloc"
         for path in package.meanings(entry, call.path)

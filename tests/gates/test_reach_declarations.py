@@ -46,6 +46,7 @@ def places(tmp_path, item, *replacements):
     [
         ("LIMIT", ("const LIMIT: u8", "const LIMIT: Small"), ['"{LIMIT:>3}"', "LIMIT"], None),
         ("COUNT", ("static mut COUNT: u8 = 0;\n", ""), ["COUNT"], None),
+        ("COUNT", ("mut COUNT: u8 = 0", "COUNT: AtomicU8 = AtomicU8::new(0)"), ["COUNT"], None),
         ("(use)", ("std::cmp::max", "other::max"), ["max"], None),
         ("Small", ("Small = u8", "Small = u16"), ["Point", "across"], None),
         ("Point", ("across: Small", "across: u16"), ["Point", "across", "made", "made"], None),
@@ -60,6 +61,8 @@ def test_each_use_has_to_run(tmp_path, item, replacement, old, new):
     ("item", "replacement", "why"),
     [
         ("LIMIT", ("u8 = 9", "u8 = 8"), "the value of a constant"),
+        ("COUNT", ("mut COUNT: u8 = 0", "COUNT: AtomicU8 = AtomicU8::new(1)"), "the value of a constant"),
+        ("COUNT", ("static mut COUNT: u8 = 0", "const COUNT: AtomicU8 = AtomicU8::new(0)"), "the value of a"),
         ("TABLE", ("static TABLE: [u8; 2] = [1, 2];\n", ""), "a table"),
         ("TABLE", ("static TABLE", "const TABLE"), "is named in `looked_up`"),
         ("Point", ("struct Point", "#[repr(packed)]\nstruct Point"), "an attribute"),

@@ -134,7 +134,7 @@ APPLIES = {
             "let mut x = 0; addOne(&mut x);",
         ),
         ('#[no_mangle]\npub unsafe extern "C" fn addOne(p: *mut i32)', "pub unsafe fn add_one(p: &mut i32)"),
-        ("unsafe { let mut x = 0; addOne(&mut x); }", "let mut x = 0; add_one(&mut x);"),
+        ("addOne(&mut", "add_one(&mut"),
     ),
 }
 LEAVES = {

@@ -30,8 +30,20 @@ def hidden_unsafety(comparison: Comparison, group: Group) -> Iterator[Offence]:
             yield from _in_new_item(comparison, group, new)
         elif old.kind == "fn" and old.is_unsafe and (why := _why_still_unsafe(comparison, old, new)):
             reason, operation = why
-            span = new.span_of(operation.start, operation.end) if operation else None
-            yield in_new(f"it drops `unsafe` from {new.label}, {reason}", new, span)
+            closer = [new.span_of(operation.start, operation.end)] if operation else []
+            yield in_new(f"it drops `unsafe` from {new.label}, {reason}", new, *closer)
+
+
+def newly_unchecked_call(comparison: Comparison, group: Group, old: Entry | None, new: Entry) -> str:
+    """A call that left an `unsafe fn` for a block, and may need it. Most such methods are safe."""
+    was_unsafe = _is_unsafe_function(old) if old else any(map(_is_unsafe_function, group.old))
+    if not was_unsafe or new.is_unsafe or is_all_of_main(comparison.new, new):
+        return ""
+    return _unknown_in_unsafe(comparison.new, new, methods=True)
+
+
+def _is_unsafe_function(entry: Entry) -> bool:
+    return entry.kind == "fn" and entry.is_unsafe and not entry.is_foreign
 
 
 def _trusted_pointers(comparison: Comparison, old: Entry | None, new: Entry) -> Iterator[Offence]:
@@ -62,8 +74,7 @@ def _in_new_item(comparison: Comparison, group: Group, new: Entry) -> Iterator[O
         if each.name not in renamed:
             reason = f"it hides an unsafe operation in {new.label}: {each.name}"
             yield in_new(reason, new, new.span_of(each.start, each.end))
-    was_unsafe = any(each.kind == "fn" and each.is_unsafe and not each.is_foreign for each in group.old)
-    if was_unsafe and (call := _unknown_in_unsafe(package, new)):
+    if any(map(_is_unsafe_function, group.old)) and (call := _unknown_in_unsafe(package, new, methods=False)):
         yield in_new(f"it hides what may be an unsafe operation in {new.label}: {call}", new)
 
 
@@ -75,7 +86,7 @@ def _why_still_unsafe(comparison: Comparison, old: Entry, new: Entry) -> tuple[s
     if operations and old not in exposed(comparison.old, comparison.trial.base):
         if kept := _asking_of_callers(package, new):
             return f"which still has {kept[0].name}", kept[0]
-        if call := _unknown_in_unsafe(package, new):
+        if call := _unknown_in_unsafe(package, new, methods="unsafe" in old.words.all[old.body :]):
             return f"which still has {call} inside `unsafe`", None
     elif operations or "unsafe" in new.words.all[new.body :]:
         return "which still has unsafe operations", None
@@ -96,9 +107,10 @@ def _asking_of_callers(package: Package, entry: Entry) -> list[Operation]:
     return [each for each in operations if not asks_nothing_of_callers(package, entry, each)]
 
 
-def _unknown_in_unsafe(package: Package, entry: Entry) -> str:
-    inside = unsafe_words(entry)
-    return next((f"a call of `{entry.words[at]}`" for at in unknown_calls(package, entry) if inside[at]), "")
+def _unknown_in_unsafe(package: Package, entry: Entry, *, methods: bool) -> str:
+    words, inside = entry.words, unsafe_words(entry)
+    calls = (at for at in unknown_calls(package, entry) if inside[at] and (methods or words[at - 1] != "."))
+    return next((f"a call of `{words[at]}`" for at in calls), "")
 
 
 def _trusts_its_user(package: Package, callee: Entry) -> bool:

@@ -11,6 +11,7 @@ from reox_lsp._domain.gate import Change
 from reox_lsp._domain.rewrite import Proposer
 from reox_lsp._domain.trial import Trial
 from reox_lsp._gates.integrity.comparison import Comparison, Group, comparisons_of
+from reox_lsp._gates.integrity.hiding import newly_unchecked_call
 from reox_lsp._gates.integrity.unsafety import wrapper_allowance
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._semantics.package import Package
@@ -62,6 +63,11 @@ def new_reference_from_pointer(trial: Trial, change: Change) -> str | None:
         earlier = sum(_uses_after_release(comparison.old, old) for old in _forerunners(comparison, new))
         if _uses_after_release(comparison.new, new) > earlier:
             return f"running cannot vouch for what may be a use of memory after `free` in {new.label}"
+        old = _predecessor(comparison, new)
+        if "unsafe" in new.words.vocabulary and (
+            call := newly_unchecked_call(comparison, _group_of(comparison, new), old, new)
+        ):
+            return f"the safe function {new.label} has {call} inside `unsafe`, which may need it"
         if "unsafe" in new.words.vocabulary and _has_opaque_block(comparison, new, change):
             return f"it changes an `unsafe` block in {new.label} whose operation is not known"
     return None

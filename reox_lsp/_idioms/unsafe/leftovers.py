@@ -77,6 +77,7 @@ def _deleted_needs(program: Program, proposal: Proposal) -> set[Point]:
         if edit.span.overlaps(code.entry.span)
         for need in needs_of(program, code)
         if edit.start <= need.point[1] < edit.end
+        and not (need.callee and need.callee.name in proposal.renamed)
     }
 
 

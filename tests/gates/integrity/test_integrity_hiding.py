@@ -31,7 +31,7 @@ CASES = {
     "in a new macro": (
         PEEK,
         "macro_rules! at { ($i:expr) => { unsafe { *TABLE.as_ptr().add($i) } } }\nfn peek(i: usize) -> u8 { at!(i) }",
-        HIDES,
+        "leaves an unsafe operation to `at`",
     ),
     "in a constant's closure": (
         PEEK,
@@ -41,7 +41,7 @@ CASES = {
     "in a wrapper type": (
         "unsafe fn get(p: *const u8) -> u8 { *p }",
         "struct P(*const u8);\nimpl P { fn get(&self) -> u8 { unsafe { *self.0 } } }\nfn get(p: *const u8) -> u8 { P(p).get() }",
-        HIDES,
+        STATE,
     ),
     "away from its check": (
         f"fn peek(i: usize) -> u8 {{ assert!(i < 4); unsafe {{ {READ} }} }}",

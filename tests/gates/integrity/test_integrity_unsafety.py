@@ -146,6 +146,13 @@ TIDYING = [
 ]
 # These pass the gate, and are left for stronger evidence than running.
 DOUBTFUL = [
+    (
+        *whole(
+            "unsafe fn f(port: &Port) { libc::putchar(port.receive()); }",
+            "fn f(port: &Port) { unsafe { libc::putchar(port.receive()) }; }",
+        ),
+        "a call of `receive` inside `unsafe`",
+    ),
     (*in_unsafe("*p + *p.add(1)", "*(p as *const u16) as u8"), "newly cast to `u16`"),
     (
         *in_unsafe(
