@@ -34,6 +34,7 @@ LEAVES = {
         "it may be read-only when it is not written": ("p: *mut i32", "if *p < 0 { *p = 0; } *p"),
         "the two may be the same": ("p: *mut i32, q: *const i32", "*p += *q; *p += *q; *p += *q; 0"),
         "a cell may be the same": ("p: *const i32, c: &std::cell::Cell<i32>", "*p + *p * *p + c.take() + *p"),
+        "it is only handed on": ("p: *mut i32", "std::ptr::write_bytes(p, 0, 2); 0"),
         "a field may be uninitialised": ("p: *const Pair", "(*p).a * (*p).a * (*p).a"),
         "the loop may stop early": (
             "p: *const i32, n: i32",

@@ -33,7 +33,7 @@ def extent_of(program: Program, pointer: Parameter) -> str | None:
         )
         return "" if is_whole else None
     loops = [_loop_of(program, code, each) for each in pointer.accesses]
-    first = loops[0]
+    first = next(iter(loops), None)
     if not held.is_scalar or first is None or any(each is None or each[1] != first[1] for each in loops):
         return None
     loop, body = first[0], part(first[0], "body")
