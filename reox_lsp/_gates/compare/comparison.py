@@ -44,7 +44,7 @@ class Comparison:
 
     async def judge(self, changes: Sequence[Change]) -> dict[Change, Outcome]:
         for _ in range(_ROUNDS):
-            duties = {change: duties_of(change, self._sides, self._obstacle) for change in changes}
+            duties = duties_of(changes, self._sides, self._obstacle)
             if not await self._compare(duties, with_checks=True):
                 break
         await self._compare(duties, with_checks=False)

@@ -14,17 +14,17 @@ from reox_lsp._gates.compare.probes import Probe, body_tokens, is_harmless_attri
 from reox_lsp._gates.compare.refusals import Why
 from reox_lsp._gates.compare.sides import SIDES, Sides
 from reox_lsp._gates.compare.signatures import Field, signature_of, variants_of
-from reox_lsp._gates.reach.sites import UnobservableError
+from reox_lsp._gates.reach.sites import Form, Site, UnobservableError
 from reox_lsp._syntax.nodes import COMMENTS, enclosing
 
 _MOST_FUNCTIONS = 48
-_CHECKS = re.compile(rb"\bdebug_assert\w*")
 _OVERFLOW = re.compile(
     rb"\b(?:checked|wrapping|saturating|overflowing|unchecked|strict)_\w+|\bWrapping\b|\bassert"
 )
 _UNSEEN_BY_RUNNING = re.compile(
     rb"\b(?:SeqCst|Acquire|Release|AcqRel|Relaxed|(?:compiler_)?fence|\w+_volatile|(?:from|to)_ne_bytes)\b"
 )
+_OWN = Probe(False, "", Site(Span(0, 0), Form.ENTRY, 0))
 Lack = tuple[Why, str]
 
 
@@ -40,22 +40,37 @@ class Duties:
     handles_overflow: bool = False
 
 
-def duties_of(change: Change, sides: Sides, obstacle: Callable[[str], Lack | None]) -> Duties:
+@dataclass
+class _Shared:
+    """What the walks of many changes have in common."""
+
+    # By a function's key, the walk out from it, with `_OWN` in place of the probes of the change.
+    onward: dict[str, "_Walk"] = field(default_factory=dict)
+    # By a user's key, its side and the names that it mentions: the probes there, and what they lack.
+    mentions: dict[tuple[str, bool, tuple[str, ...]], Duties] = field(default_factory=dict)
+
+
+def duties_of(
+    changes: Iterable[Change], sides: Sides, obstacle: Callable[[str], Lack | None]
+) -> dict[Change, Duties]:
     """`obstacle` tells what an attempt has shown to be wrong with calling a function directly."""
-    walk = _Walk(sides, obstacle)
-    walk.start(change)
-    duties = walk.duties
-    if len(duties.functions) > _MOST_FUNCTIONS:
-        duties.functions = dict(list(duties.functions.items())[:_MOST_FUNCTIONS])
-        duties.lacks.append((Why.TOO_WIDE, ""))
-    return duties
+    found, shared = {}, _Shared()
+    for change in changes:
+        walk = _Walk(sides, obstacle, shared)
+        walk.start(change)
+        found[change] = duties = walk.duties
+        if len(duties.functions) > _MOST_FUNCTIONS:
+            duties.functions = dict(list(duties.functions.items())[:_MOST_FUNCTIONS])
+            duties.lacks.append((Why.TOO_WIDE, ""))
+    return found
 
 
 class _Walk:
     """Goes from the changed declaration out to the nearest functions that can be called on both sides."""
 
-    def __init__(self, sides: Sides, obstacle: Callable[[str], Lack | None]) -> None:
+    def __init__(self, sides: Sides, obstacle: Callable[[str], Lack | None], shared: _Shared) -> None:
         self.duties = Duties()
+        self._shared = shared
         self._sides = sides
         self._obstacle = obstacle
         self._visited: set[str] = set()
@@ -121,13 +136,36 @@ class _Walk:
         versions = list(self._sides.versions(key))
         # With other types, the same tokens are other code.
         is_whole = len({signature_of(found).shape for _, found in versions}) > 1 or len(versions) == 1
+        onward = None if self._visited or self.duties.functions else self._onward(key)
         probes = set()
-        for is_new, found in versions:
+        # Where nothing can be called, no probe could fire.
+        for is_new, found in versions if not onward or onward.duties.functions else ():
             probes |= self._probes(found, body_tokens(found) if is_whole else spans[is_new], is_new)
         counts = [Counter(_UNSEEN_BY_RUNNING.findall(found.code)) for _, found in versions]
         if counts[0] != (counts[1] if len(counts) == 2 else Counter()):
             self._lack(Why.UNSEEN, versions[0][1].name)
-        self._use(key, probes)
+        if onward:
+            self._follow(onward, probes)
+        else:
+            self._use(key, probes)
+
+    def _onward(self, key: str) -> "_Walk":
+        """With nothing visited yet, the way out is the same for every change of the function."""
+        if key not in self._shared.onward:
+            self._shared.onward[key] = _Walk(self._sides, self._obstacle, self._shared)
+            self._shared.onward[key]._use(key, {_OWN})
+        return self._shared.onward[key]
+
+    def _follow(self, onward: "_Walk", probes: set[Probe]) -> None:
+        self._visited |= onward._visited
+        self._take(onward.duties)
+        for name, sought in onward.duties.functions.items():
+            self.duties.functions[name] = (sought - {_OWN}) | (probes if _OWN in sought else set())
+
+    def _take(self, other: Duties) -> None:
+        self.duties.probes |= other.probes
+        self.duties.lacks += other.lacks
+        self.duties.depends_on_checks |= other.depends_on_checks
 
     def _type(self, key: str) -> None:
         versions = [found for _, found in self._sides.versions(key)]
@@ -183,7 +221,7 @@ class _Walk:
     def _use(self, key: str, probes: set[Probe]) -> None:
         """The function or value `key` has to be compared: directly, or else through all that use it."""
         versions = list(self._sides.versions(key))
-        self.duties.depends_on_checks |= any(_CHECKS.search(found.code) for _, found in versions)
+        self.duties.depends_on_checks |= any(b"debug_assert" in found.code for _, found in versions)
         if self._is_direct(key):
             self.duties.functions.setdefault(key, set()).update(probes)
             return
@@ -239,8 +277,7 @@ class _Walk:
         if len(self.duties.functions) > _MOST_FUNCTIONS:
             return True
         if user.kind in (Kind.FUNCTION, Kind.VALUE):
-            spans = [] if user.derived else [span for name in names for span in user.mentions(name)]
-            self._use(user.key, probes | self._probes(user, spans, is_new))
+            self._use(user.key, probes | self._probes_at_mentions(user, is_new, names))
         elif user.kind is Kind.IMPL:
             self._members(user.key)
         elif user.kind is Kind.IMPORT:
@@ -264,6 +301,16 @@ class _Walk:
                 self._lack(Why.PUBLIC, user.name)
             return False
         return True
+
+    def _probes_at_mentions(self, user: Declaration, is_new: bool, names: Sequence[str]) -> set[Probe]:
+        key = user.key, is_new, tuple(names)
+        if key not in self._shared.mentions:
+            walk = _Walk(self._sides, self._obstacle, self._shared)
+            spans = [] if user.derived else [span for name in names for span in user.mentions(name)]
+            walk._probes(user, spans, is_new)
+            self._shared.mentions[key] = walk.duties
+        self._take(self._shared.mentions[key])
+        return self._shared.mentions[key].probes
 
     def _holding_type(self, user: Declaration) -> None:
         if set(user.derives) - DERIVED_METHODS.keys():

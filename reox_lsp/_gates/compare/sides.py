@@ -1,7 +1,7 @@
 """One crate before and after, and what can be told by reading the two."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from reox_lsp._domain.snapshot import content_hash
 from reox_lsp._domain.trial import Trial
@@ -29,13 +29,16 @@ class Sides:
         self.outlines = old, Outline(target.root, trial.result.texts, is_library=target.is_library)
         self.parts = Parts(self.outlines[0]), Parts(self.outlines[1])
         self._trial = trial
+        # Each change asks these of all its callers, and there can be thousands of changes.
+        self.refusal = cache(self._refusal)
+        self.is_exported = cache(self._is_exported)
 
     def versions(self, key: str) -> Iterator[tuple[bool, Declaration]]:
         for is_new in SIDES:
             if key in self.outlines[is_new].by_key:
                 yield is_new, self.outlines[is_new].by_key[key]
 
-    def refusal(self, key: str) -> Why | None:
+    def _refusal(self, key: str) -> Why | None:
         """Why the two versions cannot be given the same arguments."""
         versions = [found for _, found in self.versions(key)]
         if len(versions) < 2 or versions[0].kind is not versions[1].kind:
@@ -52,7 +55,7 @@ class Sides:
         refusal = refusal_to_call(versions[0]) or refusal_to_call(versions[1])
         return None if refusal in self._excused and versions[0].kind is Kind.FUNCTION else refusal
 
-    def is_exported(self, key: str) -> bool:
+    def _is_exported(self, key: str) -> bool:
         return any(
             any(mark.startswith(_LINKED) for mark in self.marks(found))
             or _is_public(found, self.outlines[is_new])

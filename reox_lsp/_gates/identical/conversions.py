@@ -17,7 +17,7 @@ from reox_lsp._semantics.expectation import expected_type, is_shift_distance
 from reox_lsp._semantics.inference import type_of
 from reox_lsp._semantics.integers import is_same_type, plain_name
 from reox_lsp._semantics.opening import opened
-from reox_lsp._semantics.ranges import always_fits
+from reox_lsp._semantics.ranges import always_fits, is_forward_distance
 from reox_lsp._semantics.standard_methods import POINTER_STEPS
 from reox_lsp._semantics.types import Type
 from reox_lsp._syntax.expressions import (
@@ -36,6 +36,7 @@ from reox_lsp._syntax.source import parse
 
 _EXACT = frozenset({"&", "|", "^", ">>", "/", "%"})
 _NARROWEST_POINTER = 32
+_STEPS = {"offset": 1, "add": 1, "sub": -1}
 _PATH = re.compile(r"(?:\w+ )?:: ")
 
 
@@ -84,6 +85,25 @@ def conversions_in(analysis: Analysis, extent: Span) -> Counter[tuple[str, ...]]
             found.update([(analysis.source.of(node),)] * (node.type == "integer_literal"))
             pending += [child for child in node.named_children if span_of(child).overlaps(extent)]
     return found
+
+
+def step_in(analysis: Analysis, extent: Span) -> tuple[str, str] | None:
+    """If `extent` is one `offset`, `add` or `sub` of a raw pointer: that pointer, and how far it goes."""
+    source, node = analysis.source, analysis.source.node_at(extent)
+    call = method_call(source, without_brackets(node)) if span_of(node) == extent else None
+    if not call or call.name not in _STEPS or len(call.arguments) != 1:
+        return None
+    if type_of(analysis, call.receiver).name != "*":
+        return None
+    pointer, distance = code_text(source, without_brackets(call.receiver)), call.arguments[0]
+    if constant := constant_of(analysis, distance):
+        return pointer, str(constant.value * _STEPS[call.name])
+    value, casts = cast_chain(distance)
+    keeps_value = all(always_fits(analysis, value, type_of(analysis, each)) for each in casts)
+    if call.name == "sub" or not is_forward_distance(analysis, value) or (casts[1:] and not keeps_value):
+        return None
+    # Otherwise the type that the method asks for would decide how it is computed.
+    return (pointer, code_text(source, value)) if type_of(analysis, value).is_integer else None
 
 
 def _with_whole_casts(analysis: Analysis, extent: Span) -> Span:

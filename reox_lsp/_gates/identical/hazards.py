@@ -10,7 +10,7 @@ from reox_lsp._domain.edits import Span
 from reox_lsp._domain.gate import Change
 from reox_lsp._domain.trial import Trial
 from reox_lsp._gates.identical.conditions import STANDARD_MACROS, Conditions
-from reox_lsp._gates.identical.conversions import Declared, are_in_casts, conversions_in
+from reox_lsp._gates.identical.conversions import Declared, are_in_casts, conversions_in, step_in
 from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.inference import type_of
 from reox_lsp._semantics.ranges import is_forward_distance
@@ -59,6 +59,16 @@ def hazard_in(
     if new.is_unsafe and _asks_more(old, new, lambda: declared[1].analysis(change.path)):
         return "the new code may have a safety condition that the old code lacks"
     return None
+
+
+def respells_a_step(trial: Trial, change: Change, declared: tuple[Declared, Declared]) -> bool:
+    """Whether it only writes `p.offset(1)` as `p.add(1)`, or the like."""
+    extent = change.rewrite.extents()[change.path]
+    if len(change.rewrite.files) > 1 or b"offset" not in extent.of(trial.old_text(change.path)):
+        return False
+    old = step_in(declared[0].analysis(change.path), extent)
+    after = trial.span_after(change.path, extent)
+    return old is not None and old == step_in(declared[1].analysis(change.path), after)
 
 
 class _Side:

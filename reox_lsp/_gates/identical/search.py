@@ -5,7 +5,7 @@ the number of items. Which groups are tried is guesswork; the proof is the compa
 """
 
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from reox_lsp._domain.gate import Change
@@ -37,9 +37,15 @@ class Search:
     """`reasons` says why each change that was left out was."""
 
     def __init__(
-        self, crate: Crate, trial: Trial, users: Mapping[Piece, set[Mention]], record: Record
+        self,
+        crate: Crate,
+        trial: Trial,
+        users: Mapping[Piece, set[Mention]],
+        record: Record,
+        steps: Container[Change],
     ) -> None:
-        """`users` has the items that name each helper."""
+        """`users` has the items that name each helper. `steps` only respell a step of a pointer."""
+        self._steps = steps
         self._users = users
         self._record = record
         self.reasons: dict[Change, str] = {}
@@ -155,7 +161,9 @@ class Search:
         With no `asked`, under the first alone, which proves nothing.
         """
         chosen = {piece: changes for piece, changes in chosen.items() if changes}
-        first = await self._crate.compare(self._trial, chosen, Profile.CHECKED)
+        # With debug assertions, `offset` and `add` each test for undefined behaviour in their own words.
+        others = {piece: [each for each in own if each not in self._steps] for piece, own in chosen.items()}
+        first = await self._crate.compare(self._trial, others, Profile.CHECKED)
         judged = {piece.place for piece in asked or () if piece.place.kind is not Kind.HELPER}
         if asked is None or (judged and judged <= first.unlike | first.absent):
             return Comparison(False, first.absent, first.unlike, first.callers)

@@ -13,21 +13,24 @@ from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._domain.trial import Trial
 from reox_lsp._domain.verdicts import PASSED, Evidence, unknown
 from reox_lsp._gates.identical.compiler import BuildError
+from reox_lsp._gates.identical.conversions import Declared
 from reox_lsp._gates.identical.crate import Crate, blamed
 from reox_lsp._gates.identical.grouping import Record
-from reox_lsp._gates.identical.hazards import hazard_in
+from reox_lsp._gates.identical.hazards import hazard_in, respells_a_step
 from reox_lsp._gates.identical.helpers import helper_objection, unsupported, users_of
 from reox_lsp._gates.identical.imports import import_objection
 from reox_lsp._gates.identical.ir import UnreadableError
 from reox_lsp._gates.identical.markers import Site, sites_for
 from reox_lsp._gates.identical.outline import outline_objection
-from reox_lsp._gates.identical.pieces import Kind, Piece, Place, pieces_of
+from reox_lsp._gates.identical.pieces import Kind, Piece, Place, is_separable, pieces_of
 from reox_lsp._gates.identical.search import USERS_DIFFER, Search
 from reox_lsp._gates.identical.units import units_of
 from reox_lsp._workspace.project import Project
 
 # For each change that has no proof, why.
 Reasons = dict[Change, str]
+# Of the base and of the result.
+_Declared = tuple[Declared, Declared]
 _MARKED_BUILDS = 2
 
 
@@ -70,10 +73,12 @@ class IdenticalWitness:
 async def _reasons_in(
     crate: Crate, trial: Trial, pieces: Sequence[Piece], refused: Reasons, record: Record
 ) -> Reasons:
-    reasons = await asyncio.to_thread(_objections, crate, trial, pieces) | refused
+    declared = crate.declared_in(trial.base), crate.declared_in(trial.result)
+    reasons = await asyncio.to_thread(_objections, crate, trial, pieces, declared) | refused
     hopeful = {piece: left for piece in pieces if (left := _without(piece.changes, reasons))}
     users = {piece: users_of(trial, piece.place) for piece in hopeful if piece.place.kind is Kind.HELPER}
-    search = Search(crate, trial, users, record)
+    steps = await asyncio.to_thread(_steps, trial, hopeful, declared)
+    search = Search(crate, trial, users, record, steps)
     try:
         proved = await search.run(hopeful)
     except UnreadableError as error:
@@ -100,10 +105,14 @@ def _without(changes: Sequence[Change], reasons: Reasons) -> list[Change]:
     return [change for change in changes if change not in reasons]
 
 
-def _objections(crate: Crate, trial: Trial, pieces: Sequence[Piece]) -> Reasons:
+def _steps(trial: Trial, hopeful: Mapping[Piece, Sequence[Change]], declared: _Declared) -> set[Change]:
+    separable = (changes for piece, changes in hopeful.items() if is_separable(trial, piece))
+    return {change for changes in separable for change in changes if respells_a_step(trial, change, declared)}
+
+
+def _objections(crate: Crate, trial: Trial, pieces: Sequence[Piece], declared: _Declared) -> Reasons:
     """What the source alone rules out."""
     reasons: Reasons = {}
-    declared = crate.declared_in(trial.base), crate.declared_in(trial.result)
     for piece in pieces:
         objection = _objection(crate, trial, piece)
         for change in piece.changes:

@@ -60,7 +60,7 @@ class InputsWitness:
         """Where no input could help, it has nothing to add to what `compare` said."""
         if not sides.target.is_alike:
             return unknown("")
-        duties = duties_of(change, sides, lambda _: None)
+        duties = duties_of([change], sides, lambda _: None)[change]
         kinds = {sides.outlines[0].by_key[key].kind for key in duties.functions}
         is_hopeful = (
             not duties.lacks and kinds == {Kind.FUNCTION} and len(duties.functions) <= _MOST_FUNCTIONS

@@ -36,8 +36,13 @@ async def test_a_cast_may_go_only_where_no_target_needs_it(bench):
         pub fn far(a: u32) -> bool { «a as u64 >> 40 == 0¦a as usize >> 40 == 0» } //~ pointer width
         pub fn quoted(a: u64) { println!("{}", «a as u64¦a as usize as u64») } //~ pointer width
 
-        pub unsafe fn next(p: *const u8) -> u8 { *«p.offset(1 as c_int as isize)¦p.offset(1)» } //~ same
-        pub unsafe fn byte(p: *const u8, i: u8) -> u8 { *«p.offset(i as isize)¦p.offset(i.into())» } //~ same
+        pub unsafe fn next(p: *const u8) -> u8 { *«p.offset(1 as c_int as isize)¦p.add(1)» } //~ same
+        pub unsafe fn byte(p: *const u8, i: u8) -> u8 { *«p.offset(i as isize)¦p.add(i as usize)» } //~ same
+        pub unsafe fn back(p: *const u32) -> u32 { *«p.offset(-2)¦p.sub(2)» } //~ same
+        pub unsafe fn turned(p: *const u32) { debug_assert!(*«p.offset(-2)¦p.add(2)» > 0) } //~ unknown
+        pub unsafe fn further(p: *const u32) { let _ = «p.offset(1)¦p.add(2)»; } //~ different
+        pub unsafe fn other(p: *const u32, q: *const u32) { let _ = «p.offset(1)¦q.add(1)»; } //~ different
+        pub unsafe fn checks(p: *const u8, i: u8) -> u8 { *«p.offset((i + 1) as isize)¦p.add(i.wrapping_add(1) as usize)» } //~ different
         pub unsafe fn signed(p: *const u8, i: c_int) -> u8 { *«p.offset(i as isize)¦p.add(i as usize)» } //~ unknown
         pub unsafe fn wrapped(p: *const u8, i: usize) -> u8 { *«p.offset(i as isize)¦p.add(i)» } //~ unknown
         pub unsafe fn bounded(p: *const u8) -> *const u8 { «p.wrapping_offset(1)¦p.add(1)» } //~ safety condition
