@@ -4,6 +4,7 @@ from tests.idioms.checking import check
 
 RULE = "literal-cast"
 APPLIES = [
+    ("fn f(x: u32) -> u32 { x >> (32 as c_int - 13 as c_int) }", "fn f(x: u32) -> u32 { x >> (32 - 13) }"),
     (
         "type Size = c_ulong; fn f(n: Size) -> bool { n == 3 as c_int as Size }",
         "type Size = c_ulong; fn f(n: Size) -> bool { n == 3 }",

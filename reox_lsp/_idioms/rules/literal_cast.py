@@ -106,6 +106,10 @@ def _is_in_larger_cast(analysis: Analysis, node: Node) -> bool:
 def _is_forced(analysis: Analysis, whole: Node, constant: Constant) -> bool:
     if is_shift_distance(analysis, whole):
         return constant.value >= 0 and constant.fits(Type("i8"))
+    # The `32` of `x >> (32 - 13)`: bare literals are `i32` there.
+    outer = with_brackets(parent_of(whole))
+    if is_shift_distance(analysis, outer) and (distance := constant_of(analysis, outer)):
+        return is_same_type(constant.type, _I32) and distance.fits(Type("i8"))
     expected = expected_type(analysis, whole)
     if expected == VARIADIC:
         return parent_of(whole).type == "arguments" and is_same_type(constant.type, _I32)
