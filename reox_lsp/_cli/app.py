@@ -22,6 +22,7 @@ from reox_lsp._cli import verify as verify_command
 from reox_lsp._cli.options import Format
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._engine.result import Wish
+from reox_lsp._workspace.settings import Overrides
 
 _BAD_INPUT = 2
 _INTERRUPTED = 130
@@ -91,10 +92,13 @@ def _before_any(
 def scan(
     paths: options.Paths = None,
     check: Annotated[bool, Option("--check", help="Exit with 1 if there is a finding.")] = False,
+    select: options.Select = None,
+    ignore: options.Ignore = None,
     form: options.FormatFlag = Format.TEXT,
 ) -> None:
     """List unidiomatic code. Runs no other program."""
-    _finish(scan_command.scan(paths or [Path()], form, check=check))
+    flags = Overrides(flags=options.choices(select, ignore))
+    _finish(scan_command.scan(paths or [Path()], flags, form, check=check))
 
 
 @app.command()
@@ -102,6 +106,8 @@ def fix(
     paths: options.Paths = None,
     write: Annotated[bool, Option("--write", help="Write the verified diff to the files.")] = False,
     check: Annotated[bool, Option("--check", help="Exit with 1 if there is a verified rewrite.")] = False,
+    select: options.Select = None,
+    ignore: options.Ignore = None,
     min_evidence: options.MinEvidence = None,
     form: options.FormatFlag = Format.TEXT,
     build_command: options.BuildCommand = None,
@@ -121,7 +127,13 @@ def fix(
     """Idiomize, and print the verified diff."""
     checks = build_command, test_command, run_command, run_expect, run_timeout, no_sandbox
     flags = options.overrides(
-        *checks, budget_tokens, budget_money, min_evidence=min_evidence, model=model, base_url=base_url
+        *checks,
+        budget_tokens,
+        budget_money,
+        min_evidence=min_evidence,
+        model=model,
+        base_url=base_url,
+        **options.choices(select, ignore),
     )
     _finish(
         fix_command.fix(paths or [Path()], flags, Wish(goal, document, retry), form, write=write, check=check)
@@ -212,7 +224,7 @@ def rules(
     name: Annotated[str | None, Argument(metavar="[NAME]", help="A rule to explain.")] = None,
     form: options.FormatFlag = Format.TEXT,
 ) -> None:
-    """Show the manual of the built-in rules."""
+    """Show the manual of the built-in rules, and of your own."""
     # Some rules are slow to import, and most commands never need them.
     from reox_lsp._cli import rules as rules_command
 

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.verdicts import Evidence
 from reox_lsp._workspace.settings import Overrides
 
@@ -29,6 +30,11 @@ MinEvidence = Annotated[
     Evidence | None,
     Option(help="The least evidence that counts as verified.", show_default="reached for rules, else tested"),
 ]
+Select = Annotated[
+    list[str] | None,
+    Option(metavar="NAMES", help="Only these rules, groups and lints. Separate them with commas."),
+]
+Ignore = Annotated[list[str] | None, Option(metavar="NAMES", help="Not these rules, groups and lints.")]
 BuildCommand = Annotated[
     str | None, Option(metavar="COMMAND", help="Build with this.", rich_help_panel=_CHECKS)
 ]
@@ -98,6 +104,16 @@ def overrides(
     return Overrides(
         flags=_given({**flags, **{name.replace("_", "-"): value for name, value in top_level.items()}})
     )
+
+
+def choices(select: Sequence[str] | None, ignore: Sequence[str] | None) -> dict[str, Any]:
+    """The settings that `--select` and `--ignore` stand for."""
+    chosen = {}
+    for flag, values in _given({"select": select or None, "ignore": ignore or None}).items():
+        chosen[flag] = " ".join(values).replace(",", " ").split()
+        if not chosen[flag]:
+            raise ReoxError(f"--{flag} is empty. Name a rule, a group or a lint; `reox rules` lists them.")
+    return chosen
 
 
 def _given(table: Any) -> dict[str, Any]:

@@ -1,28 +1,42 @@
 """`reox rules`"""
 
 from difflib import get_close_matches
+from pathlib import Path
 
 from reox_lsp._cli import terminal
 from reox_lsp._cli.options import Format
 from reox_lsp._domain.errors import ReoxError
+from reox_lsp._idioms.choice import Choice
 from reox_lsp._idioms.manual import RULES
+from reox_lsp._idioms.catalog import Idiom
+from reox_lsp._idioms.own import OwnIdiom
+from reox_lsp._idioms.unsafe.catalog import UnsafeRule
+from reox_lsp._workspace.discovery import workspace_of
+from reox_lsp._workspace.settings import Overrides, load_settings
 
 
 def rules(name: str | None, form: Format) -> None:
-    if name is not None and name not in RULES:
-        close = get_close_matches(name, list(RULES), 1)
+    settings = load_settings(workspace_of(Path.cwd() / "lib.rs").root, Overrides())
+    # A misspelt name in these is a reason to look here.
+    own = Choice(settings.model_copy(update={"select": (), "ignore": ()})).own
+    known: dict[str, Idiom | UnsafeRule | OwnIdiom] = {**RULES, **own}
+    if name is not None and name not in known:
+        close = get_close_matches(name, list(known), 1)
         raise ReoxError(
             f"there is no rule {name!r}. "
             + (f"Did you mean {close[0]}?" if close else "`reox rules` lists them.")
         )
-    idioms = [RULES[name]] if name else list(RULES.values())
+    idioms = [known[name]] if name else list(known.values())
     if form is Format.JSON:
-        listed = [{"name": idiom.name, "summary": idiom.summary, "manual": idiom.manual} for idiom in idioms]
+        listed = [
+            {"name": idiom.name, "group": idiom.group, "summary": idiom.summary, "manual": idiom.manual}
+            for idiom in idioms
+        ]
         terminal.show_json({"rules": listed})
     elif name is None:
-        width = max(map(len, RULES)) + 2
+        width = max(map(len, known)) + 2
         for idiom in idioms:
-            terminal.show((idiom.name.ljust(width), "cyan"), idiom.summary)
+            terminal.show((idiom.name.ljust(width), "cyan"), (f"{idiom.group:12}", "dim"), idiom.summary)
     elif terminal.results.is_terminal:
         from rich.markdown import Markdown
 

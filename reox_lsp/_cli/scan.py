@@ -9,17 +9,24 @@ from reox_lsp._cli.options import Format
 from reox_lsp._cli.targets import common_root, subjects
 from reox_lsp._domain.lines import Lines
 from reox_lsp._engine.survey import Survey
+from reox_lsp._idioms.choice import is_lint
 from reox_lsp._workspace.settings import Overrides
 from reox_lsp._workspace.text_files import is_utf8
 
 
-async def scan(paths: Sequence[Path], form: Format, *, check: bool) -> int:
-    targets = subjects(paths, Overrides())
+async def scan(paths: Sequence[Path], flags: Overrides, form: Format, *, check: bool) -> int:
+    targets = subjects(paths, flags)
     root = common_root([subject.workspace.root for subject, _ in targets])
     listed = []
     for subject, files in targets:
         texts = {file: file.read_bytes() for file in files}
         found = await Survey(subject.workspace, subject.settings).findings_on_disk(files, texts)
+        if lints := [
+            name for name in subject.settings.select if is_lint(name) or name in ("clippy", "rustc")
+        ]:
+            terminal.say(
+                ("note: ", "bold cyan"), f"scan runs no linter. Only `reox fix` checks {', '.join(lints)}."
+            )
         for file in sorted(files):
             if not is_utf8(texts[file]):
                 terminal.say(

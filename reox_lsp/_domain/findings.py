@@ -15,6 +15,8 @@ class Finding:
     span: Span
     edits: tuple[Edit, ...] = ()
     declined: str = ""
+    # Of a user's own idiom, whose rewrite no precondition vouches for.
+    is_own: bool = False
 
 
 @dataclass(frozen=True, slots=True)

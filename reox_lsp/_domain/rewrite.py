@@ -10,6 +10,7 @@ from reox_lsp._domain.findings import Finding
 
 class Proposer(StrEnum):
     RULE = "rule"
+    OWN = "own"
     CLIPPY = "clippy"
     MODEL = "model"
     PATCH = "patch"

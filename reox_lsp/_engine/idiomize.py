@@ -14,6 +14,7 @@ from reox_lsp._engine.goals import clippy_goals, findings_in, rule_goals
 from reox_lsp._engine.result import Result, Wish
 from reox_lsp._engine.session import Subject, open_project, start_session
 from reox_lsp._engine.survey import Survey
+from reox_lsp._idioms.choice import is_lint
 from reox_lsp._workspace.homes import user_settings_file
 from reox_lsp._workspace.text_files import is_utf8
 
@@ -38,6 +39,9 @@ async def idiomize(
         listener(Notice(f"{snapshot.name(path)} is not UTF-8, so it was skipped"))
     async with open_project(subject, snapshot, listener) as project:
         project.focus = paths
+        if survey.choice.lints:
+            survey.choice.learn_lints(known := await project.known_lints())
+            project.warned = [name for name in settings.select if is_lint(name) and name in known]
         if not project.has_clippy:
             listener(
                 Notice("clippy is missing, so only rustc's advice is used (rustup component add clippy)")

@@ -14,7 +14,9 @@ from reox_lsp._domain.findings import Finding, Region
 from reox_lsp._domain.rewrite import UnsafeWork
 from reox_lsp._domain.snapshot import Snapshot, content_hash
 from reox_lsp._engine.workers import in_worker
+from reox_lsp._idioms.choice import Choice
 from reox_lsp._idioms.finder import find
+from reox_lsp._idioms.own import OwnIdiom
 from reox_lsp._idioms.silence import Silence
 from reox_lsp._semantics.crate_facts import CrateFacts, crate_facts
 from reox_lsp._semantics.modules import FilesOfTests
@@ -39,7 +41,7 @@ class Survey:
     def __init__(self, workspace: Workspace, settings: Settings, *, has_workers: bool = True) -> None:
         self._workspace = workspace
         self._edition = settings.edition
-        self._ignored = settings.ignore
+        self.choice = Choice(settings)
         self._has_workers = has_workers
         self._known: dict[Path, dict[tuple[str, CrateFacts], list[Finding]]] = defaultdict(dict)
         self._work: dict[tuple[Snapshot, tuple[Region, ...]], UnsafeWork] = {}
@@ -67,9 +69,12 @@ class Survey:
         @cache
         def silence(package: Path) -> Silence:
             own = {path: text for path, text in sources.items() if package_of(path.parent) == package}
-            return Silence(own, self._ignored, package)
+            return Silence(own, package)
 
-        return lambda path, rule, span: silence(package_of(path.parent)).covers(path, rule, span)
+        wants = cache(self.choice.wants)
+        return lambda path, rule, span: (
+            not wants(rule) or silence(package_of(path.parent)).covers(path, rule, span)
+        )
 
     async def findings_on_disk(
         self, paths: Sequence[Path], buffers: Mapping[Path, bytes], *, in_haste: bool = False
@@ -125,7 +130,8 @@ class Survey:
         key, known = (content_hash(text), facts), self._known[path]
         if key not in known:
             is_heavy = self._has_workers and len(text) > _WORKER_BYTES
-            findings = await in_worker(_find_in, text, facts) if is_heavy else _find_in(text, facts)
+            task = text, facts, tuple(self.choice.own.values())
+            findings = await in_worker(_find_in, *task) if is_heavy else _find_in(*task)
             # A run asks about the old and the new text in turn.
             self._known[path] = known = {**dict(list(known.items())[-2:]), key: findings}
         return known[key]
@@ -136,5 +142,5 @@ class Survey:
         return manifests.nearest_manifest_folder(folder) or self._workspace.root
 
 
-def _find_in(text: bytes, facts: CrateFacts) -> list[Finding]:
-    return find(parse(text), facts)
+def _find_in(text: bytes, facts: CrateFacts, own: Sequence[OwnIdiom]) -> list[Finding]:
+    return find(parse(text), facts, own)

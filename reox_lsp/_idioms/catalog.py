@@ -3,6 +3,7 @@
 The idiom `some-name` is the module `rules/some_name.py` and the query `grammars/some-name.scm`, which
 captures `@some-name`. The module's docstring is its manual entry, and its `examine` judges each capture.
 Its `LINTS`, if it has any, are those of rustc and clippy whose `#[allow]` also means this idiom.
+Its `GROUP`, for `select` and `ignore`, is `transpiled` unless it says otherwise.
 With `IN_MACROS = True`, it sees well-known macros as calls (see `_semantics/opening.py`).
 """
 
@@ -33,6 +34,7 @@ class Idiom:
     examine: Callable[[Node, Analysis], Suggestion | None]
     lints: tuple[str, ...] = ()
     in_macros: bool = False
+    group: str = "transpiled"
 
 
 def _load(module_name: str) -> Idiom:
@@ -40,7 +42,8 @@ def _load(module_name: str) -> Idiom:
     summary, _, manual = inspect.cleandoc(module.__doc__ or "").partition("\n\n")
     name = module_name.replace("_", "-")
     lints, in_macros = getattr(module, "LINTS", ()), getattr(module, "IN_MACROS", False)
-    return Idiom(name, summary, manual + "\n", module.examine, lints, in_macros)
+    group = getattr(module, "GROUP", "transpiled")
+    return Idiom(name, summary, manual + "\n", module.examine, lints, in_macros, group)
 
 
 IDIOMS: Mapping[str, Idiom] = MappingProxyType(

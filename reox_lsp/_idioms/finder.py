@@ -1,6 +1,8 @@
 """Runs every idiom over a file."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -9,6 +11,7 @@ from tree_sitter import Node, Query, QueryCursor
 from reox_lsp._domain.edits import Edit, hull, in_order
 from reox_lsp._domain.findings import Finding
 from reox_lsp._idioms.catalog import IDIOMS, Idiom
+from reox_lsp._idioms.own import OwnIdiom
 from reox_lsp._idioms.suggestion import Suggestion
 from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.crate_facts import CrateFacts
@@ -23,7 +26,7 @@ _PURELY_SYNTACTIC = frozenset({"try-macro"})
 _NEEDS_A_LOOK = re.compile(rb"//|/\*|#|[\x80-\xff]")
 
 
-def find(source: Source, facts: CrateFacts) -> list[Finding]:
+def find(source: Source, facts: CrateFacts, own: Iterable[OwnIdiom] = ()) -> list[Finding]:
     """The findings outside test code, in order of position."""
     plain, reading = Analysis(source, facts), opened(source, facts)
     inside = plain if reading is source else Analysis(reading, facts)
@@ -38,6 +41,12 @@ def find(source: Source, facts: CrateFacts) -> list[Finding]:
         seen = node if analysis is inside else _counterpart(source, node)
         if seen and not any(test.contains(span_of(node)) for test in tests):
             findings.append(_finding(idiom, seen, analysis))
+    findings += [
+        replace(_checked(each.name, node, plain, found), is_own=True)
+        for each in own
+        for node, found in each.suggestions(source)
+        if not any(test.contains(span_of(node)) for test in tests) and not _is_broken(source, node)
+    ]
     return sorted(filter(None, findings), key=lambda finding: (finding.span, finding.rule))
 
 
@@ -57,20 +66,24 @@ def _query() -> Query:
 
 
 def _finding(idiom: Idiom, node: Node, analysis: Analysis) -> Finding | None:
-    if node.has_error or (analysis.source.root.has_error and is_in_broken_statement(node)):
-        return None
-    found = idiom.examine(node, analysis)
-    if found is None:
-        return None
-    if declined := found.declined or _objection(idiom, node, analysis, found):
-        return Finding(idiom.name, found.message, found.span, declined=declined)
-    return Finding(idiom.name, found.message, found.span, tuple(in_order(found.edits)))
+    found = None if _is_broken(analysis.source, node) else idiom.examine(node, analysis)
+    return _checked(idiom.name, node, analysis, found) if found else None
 
 
-def _objection(idiom: Idiom, node: Node, analysis: Analysis, found: Suggestion) -> str:
+def _is_broken(source: Source, node: Node) -> bool:
+    return node.has_error or (source.root.has_error and is_in_broken_statement(node))
+
+
+def _checked(rule: str, node: Node, analysis: Analysis, found: Suggestion) -> Finding:
+    if declined := found.declined or _objection(rule, node, analysis, found):
+        return Finding(rule, found.message, found.span, declined=declined)
+    return Finding(rule, found.message, found.span, tuple(in_order(found.edits)))
+
+
+def _objection(rule: str, node: Node, analysis: Analysis, found: Suggestion) -> str:
     """The checks that hold for every rule's edits."""
     extent = hull([found.span, *(edit.span for edit in found.edits)])
-    if idiom.name not in _PURELY_SYNTACTIC and (name := hidden_variable(analysis, node, extent)):
+    if rule not in _PURELY_SYNTACTIC and (name := hidden_variable(analysis, node, extent)):
         return f"a syntax error hides what happens to `{name}`"
     written = b"".join(edit.text for edit in found.edits).replace(b"\r", b"")
     return next(filter(None, (_loss(analysis.source, edit, written) for edit in found.edits)), "")

@@ -1,4 +1,4 @@
-"""Where a person has said to leave an idiom alone: by a comment, an `#[allow]`, or a setting."""
+"""Where a person has said to leave an idiom alone: by a comment, an `#[allow]`, or the manifest."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -27,11 +27,11 @@ _Scope = tuple[Span, frozenset[str]]
 
 
 class Silence:
-    """For the files of one package. `ignored` are the names in the settings."""
+    """For the files of one package."""
 
-    def __init__(self, sources: Mapping[Path, bytes], ignored: Collection[str], package: Path) -> None:
+    def __init__(self, sources: Mapping[Path, bytes], package: Path) -> None:
         self._sources = sources
-        self._everywhere = frozenset(ignored) | _allowed_by_manifest(package)
+        self._everywhere = _allowed_by_manifest(package)
         self._scopes: dict[Path, list[_Scope]] = {}
 
     def covers(self, path: Path, rule: str, span: Span) -> bool:

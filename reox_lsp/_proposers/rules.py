@@ -1,4 +1,4 @@
-"""Goals from the built-in rules."""
+"""Goals from the built-in rules, and from users' own."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -17,7 +17,7 @@ def goals_from_findings(path: Path, findings: Iterable[Finding]) -> list[Goal]:
         Goal(
             (
                 Rewrite(
-                    Proposer.RULE,
+                    Proposer.OWN if found.is_own else Proposer.RULE,
                     found.rule,
                     found.message,
                     path,

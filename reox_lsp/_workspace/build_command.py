@@ -79,11 +79,13 @@ class BuildCommand:
         complaint = first_complaint(messages, finished.stderr, edited) if finished.code else ""
         return Build(False, log, complaint or f"{compiler} {finished.summary}", messages)
 
-    async def lint(self, snapshot: Snapshot, focus: Collection[Path], compiler: str) -> Build | None:
+    async def lint(
+        self, snapshot: Snapshot, focus: Collection[Path], compiler: str, levels: Sequence[str]
+    ) -> Build | None:
         """The crates that hold a file in `focus`, or all. None when the build was not seen to compile any."""
         if not self._crates_with(snapshot, focus) and self._products is None:
             await self.build(snapshot)
-        flags = ["--emit=metadata", "--cap-lints=warn"]
+        flags = ["--emit=metadata", "--cap-lints=warn", *levels]
         builds = [
             await self.compile(invocation, snapshot, snapshot, compiler, flags)
             for invocation in self._crates_with(snapshot, focus)

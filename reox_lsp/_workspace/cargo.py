@@ -75,9 +75,11 @@ class Cargo:
             return build
         return replace(build, succeeded=True, complaint="")
 
-    async def lint(self, snapshot: Snapshot, *, with_clippy: bool) -> Build:
+    async def lint(self, snapshot: Snapshot, levels: Sequence[str], *, with_clippy: bool) -> Build:
         if with_clippy:
-            return await self._build(snapshot, ["clippy", *self.plan.scope], ["--", "--cap-lints", "warn"])
+            return await self._build(
+                snapshot, ["clippy", *self.plan.scope], ["--", "--cap-lints", "warn", *levels]
+            )
         return await self._build(snapshot, ["check", *self.plan.scope])
 
     async def build_tests(self, snapshot: Snapshot, *, probed: bool) -> Build:

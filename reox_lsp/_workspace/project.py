@@ -20,6 +20,7 @@ from reox_lsp._workspace.discovery import Kind, Workspace
 from reox_lsp._workspace.environment import moves_target
 from reox_lsp._workspace.invocations import Invocation
 from reox_lsp._workspace.libtest import Check, read_results
+from reox_lsp._workspace.lint_names import lints_in_help
 from reox_lsp._workspace.presets import theseus
 from reox_lsp._workspace.presets.tables import Preset
 from reox_lsp._workspace.process import Finished
@@ -87,6 +88,8 @@ class Project:
             self.command = BuildCommand(shadow, build.command, build.timeout, is_image=self.boots)
         # The files that a run is about. Under a build command, only their crates are linted.
         self.focus: Collection[Path] = ()
+        # Lints that were selected by name, and so are turned on.
+        self.warned: Sequence[str] = ()
         self._lints: dict[str, Build] = {}
 
     @property
@@ -161,12 +164,17 @@ class Project:
     async def lint(self, snapshot: Snapshot) -> Build:
         if snapshot.digest not in self._lints:
             compiler = "clippy-driver" if self.has_clippy else "rustc"
-            lints = await self.command.lint(snapshot, self.focus, compiler) if self.command else None
+            flags = [f"--warn={name}" for name in self.warned]
+            lints = await self.command.lint(snapshot, self.focus, compiler, flags) if self.command else None
             if lints is None:
                 await self.shadow.lay(snapshot)
-                lints = await self._builder.lint(snapshot, with_clippy=self.has_clippy)
+                lints = await self._builder.lint(snapshot, flags, with_clippy=self.has_clippy)
             self._lints = {**dict(list(self._lints.items())[-8:]), snapshot.digest: lints}
         return self._lints[snapshot.digest]
+
+    async def known_lints(self) -> dict[str, frozenset[str]]:
+        listed = await self.ask(["clippy-driver" if self.has_clippy else "rustc", "-W", "help"])
+        return lints_in_help(listed.stdout)
 
     def test_commands(self, only: Selection | None = None) -> list[Sequence[str]]:
         """With `only`, commands that run no other test. There are none if that cannot be arranged."""

@@ -43,8 +43,8 @@ class Rustc:
             snapshot, "rustc", "check", [*self._crate_type(snapshot), "--emit=metadata"]
         )
 
-    async def lint(self, snapshot: Snapshot, *, with_clippy: bool) -> Build:
-        flags = [*self._crate_type(snapshot), "--emit=metadata", "--cap-lints=warn"]
+    async def lint(self, snapshot: Snapshot, levels: Sequence[str], *, with_clippy: bool) -> Build:
+        flags = [*self._crate_type(snapshot), "--emit=metadata", "--cap-lints=warn", *levels]
         return await self._compile(snapshot, "clippy-driver" if with_clippy else "rustc", "check", flags)
 
     async def build_tests(self, snapshot: Snapshot, *, probed: bool) -> Build:

@@ -1,6 +1,7 @@
 """Settings: flags, then the editor, then the workspace's reox.toml, then the user's own."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from enum import StrEnum
@@ -23,7 +24,9 @@ NOT_ABOUT_CHECKS = {
     "base_url",
     "budget",
     "loop",
+    "select",
     "ignore",
+    "idioms",
     "editor",
     "passed_over",
     "is_base_url_trusted",
@@ -187,7 +190,10 @@ class _Written(_Table):
     preset: Preset | None = None
     min_evidence: Evidence | None = None
     edition: Annotated[Literal["2015", "2018", "2021", "2024"], BeforeValidator(str)] | None = None
+    select: Texts = ()
     ignore: Texts = ()
+    # Folders. Once loaded, their paths are absolute.
+    idioms: Texts = ()
     editor: EditorSettings = EditorSettings()
     model: str | None = None
     base_url: str | None = None
@@ -237,8 +243,14 @@ def load_settings(
     chosen: dict[str, Any] = {}
     for origin, table, trusted in layers:
         check_settings(origin, table, trusted=trusted)
+        if "select" in table:
+            # Asking for something by name outweighs ignoring it in a layer below.
+            merged["ignore"] = [
+                name for name in merged.get("ignore", ()) if name not in _listed(table["select"])
+            ]
         preset = table_of(Preset(table["preset"])) if table.get("preset") else {}
-        for key, value in [*preset.items(), *table.items()]:
+        home = user_file.parent if table is user else root
+        for key, value in [*preset.items(), *_with_full_paths(table, home).items()]:
             for into in (merged, chosen) if trusted else (merged,):
                 into[key] = _laid_over(into.get(key), key, value)
     merged["passed-over"] = [key for key in _USERS_OWN if key in shared and shared[key] != merged.get(key)]
@@ -257,9 +269,20 @@ def load_settings(
     return settings
 
 
+def _with_full_paths(table: Mapping[str, Any], home: Path) -> Mapping[str, Any]:
+    # Unlike pathlib's, this one does not raise for a user who does not exist.
+    expand = os.path.expanduser
+    folders = [os.path.normpath(home / expand(each)) for each in _listed(table.get("idioms", ()))]
+    return {**table, "idioms": folders} if folders else table
+
+
+def _listed(texts: str | Sequence[str]) -> Sequence[str]:
+    return [texts] if isinstance(texts, str) else texts
+
+
 def _laid_over(under: Any, key: str, value: Any) -> Any:
-    if key == "ignore":
-        return [*(under or ()), *([value] if isinstance(value, str) else value)]
+    if key in ("ignore", "idioms"):
+        return [*(under or ()), *_listed(value)]
     return {**(under or {}), **value} if isinstance(value, Mapping) else value
 
 

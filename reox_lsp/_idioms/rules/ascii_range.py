@@ -57,6 +57,7 @@ from reox_lsp._syntax.expressions import (
 from reox_lsp._syntax.nodes import code_text
 from reox_lsp._syntax.statements import is_in_constant
 
+GROUP = "written"
 LINTS = ("clippy::manual_is_ascii_check", "clippy::manual_range_contains")
 _CLASSES = {
     (ord("0"), ord("9")): "is_ascii_digit",

@@ -54,6 +54,7 @@ from reox_lsp._syntax.expressions import (
 from reox_lsp._syntax.nodes import code_text, descendants, span_of
 from reox_lsp._syntax.statements import is_in_constant
 
+GROUP = "written"
 _SHORTEST = 3
 _PATTERNS = frozenset({"integer_literal", "char_literal", "string_literal"})
 

@@ -65,6 +65,7 @@ from reox_lsp._syntax.expressions import (
 from reox_lsp._syntax.nodes import ancestors, code_children, enclosing, span_of
 from reox_lsp._syntax.statements import is_in_constant, loop_header, statements
 
+GROUP = "written"
 LINTS = ("clippy::needless_range_loop",)
 _ADDRESS = re.compile(r":[^{}]*p\s*\}")
 # Every reference has these too, so on `&T` they would no longer be the element's own.

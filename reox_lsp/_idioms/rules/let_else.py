@@ -55,6 +55,7 @@ from reox_lsp._syntax.expressions import has_token, operand, operator, part, wit
 from reox_lsp._syntax.nodes import code_children, descendants
 from reox_lsp._syntax.statements import only_statement
 
+GROUP = "written"
 LINTS = ("clippy::manual_let_else",)
 _EXTENDING = {"block", "unsafe_block"} | {
     f"{kind}_expression" for kind in ("reference", "tuple", "array", "struct", "type_cast", "if", "match")

@@ -56,6 +56,7 @@ from reox_lsp._syntax.expressions import (
 from reox_lsp._syntax.nodes import code_children, span_of
 from reox_lsp._syntax.statements import is_in_constant, is_value_of_block, statement_of
 
+GROUP = "written"
 LINTS = (
     "clippy::manual_ok_or",
     "clippy::manual_unwrap_or",

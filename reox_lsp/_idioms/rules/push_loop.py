@@ -70,6 +70,7 @@ from reox_lsp._syntax.expressions import (
 from reox_lsp._syntax.nodes import code_text
 from reox_lsp._syntax.statements import loop_header, only_statement
 
+GROUP = "written"
 LINTS = ("clippy::same_item_push",)
 
 

@@ -66,6 +66,7 @@ from reox_lsp._syntax.statements import (
     statements,
 )
 
+GROUP = "written"
 LINTS = ("clippy::manual_find",)
 # The start of an iterator chain, and its links.
 _Chain = tuple[str, list[str]]

@@ -49,6 +49,8 @@ from reox_lsp._syntax.expressions import operator, sides
 from reox_lsp._syntax.layout import is_one_line
 from reox_lsp._syntax.statements import loop_header
 
+GROUP = "written"
+
 
 def examine(loop: Node, analysis: Analysis) -> Suggestion | None:
     source = analysis.source

@@ -42,6 +42,7 @@ from reox_lsp._syntax.expressions import arguments, binds_tightly, part
 from reox_lsp._syntax.nodes import macro_name, span_of
 from reox_lsp._syntax.source import Source
 
+GROUP = "written"
 LINTS = ("deprecated",)
 
 

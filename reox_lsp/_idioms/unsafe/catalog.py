@@ -28,6 +28,7 @@ class UnsafeRule:
     manual: str
     propose: Callable[[Program], Iterator[Proposal]]
     lints: tuple[str, ...] = ()
+    group = "unsafe"
 
 
 def _load(module_name: str) -> UnsafeRule:

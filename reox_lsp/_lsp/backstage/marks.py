@@ -84,7 +84,7 @@ class Marker:
             return replace(
                 self._order, region=Region(attempt.path), is_for_function=False, retry=True, model=model
             )
-        rule = attempt.rule if attempt.proposer is Proposer.RULE else None
+        rule = attempt.rule if attempt.proposer in (Proposer.RULE, Proposer.OWN) else None
         return Order(Region(attempt.path, rule=rule), retry=True, model=False)
 
 

@@ -71,4 +71,4 @@ class ReadyRewrites:
 
 
 def _bearing_on_verdicts(settings: Settings) -> str:
-    return settings.model_dump_json(exclude=NOT_ABOUT_CHECKS - {"min_evidence", "ignore"})
+    return settings.model_dump_json(exclude=NOT_ABOUT_CHECKS - {"min_evidence", "select", "ignore", "idioms"})

@@ -1,7 +1,7 @@
 """Reads texts, settings and the journal for the editor. It runs no outside program."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from reox_lsp._domain.findings import Region
 from reox_lsp._domain.snapshot import FileChange
 from reox_lsp._engine.survey import Survey
 from reox_lsp._idioms.catalog import rule_named
+from reox_lsp._idioms.own import OwnIdiom, idiom_files
 from reox_lsp._idioms.silence import silencing_comment
 from reox_lsp._lsp.contracts import Function, Hint, Json, Scan, Scanner, State, changed_at
 from reox_lsp._syntax.items import items_of
@@ -29,9 +30,12 @@ class ScannerService(Scanner):
         files = {file: changed_at(file) for file in (workspace.root / SETTINGS_FILE, user_settings_file())}
         try:
             settings = load_settings(workspace.root, Overrides(editor=state.settings, own=state.own_settings))
+            watched = [*map(Path, settings.idioms), *idiom_files(settings.idioms)]
+            files |= {file: changed_at(file) for file in watched}
+            survey = Survey(workspace, settings, has_workers=False)
         except ReoxError as error:
             settings, complaint = Settings(), error.message
-        survey = Survey(workspace, settings, has_workers=False)
+            survey = Survey(workspace, settings, has_workers=False)
         try:
             findings = (await survey.findings_on_disk([path], state.buffers, in_haste=True))[path]
             source = parse(state.buffers[path])
@@ -48,7 +52,7 @@ class ScannerService(Scanner):
                 Function(item.span.start, item.span.end, name_of(source, item.node) or "")
                 for item in functions
             ],
-            {rule: _explanation(rule) for rule in {hint.rule for hint in hints}},
+            {rule: _explanation(rule, survey.choice.own) for rule in {hint.rule for hint in hints}},
             workspace.identity,
             settings.model,
             settings.editor.hints,
@@ -99,7 +103,9 @@ class ScannerService(Scanner):
         return runs.attempt(name, number)
 
 
-def _explanation(rule: str) -> str:
+def _explanation(rule: str, own: Mapping[str, OwnIdiom]) -> str:
+    if rule in own:
+        return own[rule].explanation
     if (entry := rule_named(rule)) is None:
         return ""
     parts = [entry.summary, *_SHOWN_SECTIONS.findall(entry.manual)]
