@@ -24,6 +24,8 @@ _LITERAL_OR_COMMENT = re.compile(
     r"""r(#*)".*?"\1|"(?:\\.|[^"\\])*"|'(?:\\.[^']*|[^'\\])'|//[^\n]*""", re.DOTALL
 )
 _EMPTY_PAIR = re.compile(r"\(\)|\[\]|\{\}")
+_ENDS_IN_CAST = re.compile(rb"\bas\s[\w\s:*]+$")
+_OPENS_ARGUMENTS = re.compile(rb"\s*<(?!=)")
 _FRAME = b"fn f() { (%b\n) }"
 
 
@@ -87,5 +89,8 @@ def _is_whole(reading: Source, span: Span, shift: int) -> bool:
     start = span.start + shift + len(text) - len(text.lstrip())
     moved = Span(start, start + len(text.strip()))
     node = reading.node_at(moved)
+    # The grammar reads `a as u8 < b`, but rustc takes that `<` to open type arguments.
+    if _ENDS_IN_CAST.search(text) and _OPENS_ARGUMENTS.match(reading.text, moved.end):
+        return False
     # Among a macro's tokens nothing is a node, and what the macro makes of them is for the gates to judge.
     return span_of(node) == moved or node.type == "token_tree"
