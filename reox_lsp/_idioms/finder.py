@@ -86,10 +86,13 @@ def _objection(rule: str, node: Node, analysis: Analysis, found: Suggestion) -> 
     if rule not in _PURELY_SYNTACTIC and (name := hidden_variable(analysis, node, extent)):
         return f"a syntax error hides what happens to `{name}`"
     written = b"".join(edit.text for edit in found.edits).replace(b"\r", b"")
-    return next(filter(None, (_loss(analysis.source, edit, written) for edit in found.edits)), "")
+    return next(
+        filter(None, (_loss(analysis.source, edit, written, found.takes_attribute) for edit in found.edits)),
+        "",
+    )
 
 
-def _loss(source: Source, edit: Edit, written: bytes) -> str:
+def _loss(source: Source, edit: Edit, written: bytes, takes_attribute: bool) -> str:
     old = edit.span.of(source.text)
     if not source.root.has_error and not _NEEDS_A_LOOK.search(old):
         return ""
@@ -102,7 +105,7 @@ def _loss(source: Source, edit: Edit, written: bytes) -> str:
             comment = span_of(token).of(source.text).replace(b"\r", b"")
             if written.count(comment) < old.replace(b"\r", b"").count(comment):
                 return "a comment would be lost"
-        elif token.type == "#":
+        elif token.type == "#" and not takes_attribute:
             return "an attribute is in the way"
         elif token.is_error or (token.parent and token.parent.is_error):
             return "there is a syntax error in it"

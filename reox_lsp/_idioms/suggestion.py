@@ -14,3 +14,5 @@ class Suggestion:
     span: Span
     edits: Sequence[Edit] = ()
     declined: str = ""
+    # The rule is about an attribute, and has looked at each one in its edits.
+    takes_attribute: bool = False

@@ -106,6 +106,14 @@ def moved_to(source: Source, node: Node, indent: str) -> str:
     return apply_edits(span_of(node).of(source.text), shifted).decode(errors="replace")
 
 
+def as_block(source: Source, node: Node, indent: str) -> str:
+    """`node` if it is a plain block, or else a block around it, for a line that is indented by `indent`."""
+    if node.type == "block" and node.children[0].type == "{":
+        return moved_to(source, node, indent)
+    inner = indent + indent_unit(source)
+    return f"{{\n{inner}{moved_to(source, node, inner)};\n{indent}}}"
+
+
 def reindent(source: Source, node: Node, old: str, new: str) -> list[Edit]:
     """Swaps `old` for `new` at the start of each later line of `node`, outside strings and comments."""
     if is_one_line(source, node):

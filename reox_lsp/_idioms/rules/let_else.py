@@ -45,22 +45,19 @@ from tree_sitter import Node
 
 from reox_lsp._domain.edits import Edit, apply_edits
 from reox_lsp._idioms.suggestion import Suggestion
+from reox_lsp._idioms.unwrapping import OPPOSITE_VARIANTS, is_plain_some, suits_let_else, variant_of
 from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.exits import diverges
 from reox_lsp._semantics.inference import type_of
 from reox_lsp._semantics.purity import has_inert_temporaries, is_constant, is_pure
 from reox_lsp._semantics.scopes import bound_names
 from reox_lsp._syntax import layout
-from reox_lsp._syntax.expressions import has_token, operand, operator, part, without_brackets
+from reox_lsp._syntax.expressions import has_token, operand, part
 from reox_lsp._syntax.nodes import code_children, descendants
 from reox_lsp._syntax.statements import only_statement
 
 GROUP = "written"
 LINTS = ("clippy::manual_let_else",)
-_EXTENDING = {"block", "unsafe_block"} | {
-    f"{kind}_expression" for kind in ("reference", "tuple", "array", "struct", "type_cast", "if", "match")
-}
-_OPPOSITES = {("None", "Some"), ("Err", "Ok"), ("Ok", "Err")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +79,7 @@ def examine(declaration: Node, analysis: Analysis) -> Suggestion | None:
     found = (
         _from_match(analysis, value) if value.type == "match_expression" else _from_if_let(analysis, value)
     )
-    if not found or not diverges(analysis, found.way_out) or not _suits_let_else(analysis, found.subject):
+    if not found or not diverges(analysis, found.way_out) or not suits_let_else(analysis, found.subject):
         return None
     pattern = _renamed(
         analysis, found, source.of(name), is_mutable=has_token(declaration, "mutable_specifier")
@@ -91,7 +88,9 @@ def examine(declaration: Node, analysis: Analysis) -> Suggestion | None:
         return None
     message, span = "bind this with `let .. else`", layout.between(declaration, found.subject)
     indent = layout.indent_at(source, declaration.start_byte)
-    text = f"let {pattern} = {source.of(found.subject)} else {_block(analysis, found.way_out, indent)};"
+    text = (
+        f"let {pattern} = {source.of(found.subject)} else {layout.as_block(source, found.way_out, indent)};"
+    )
     return Suggestion(message, span, [layout.replace(source, declaration, text)])
 
 
@@ -104,10 +103,10 @@ def _from_match(analysis: Analysis, matching: Node) -> _Unwrapping | None:
     leaves_first = diverges(analysis, part(arms[0], "value"))
     keeping, leaving = arms[::-1] if leaves_first else arms
     kept, left = (part(arm, "pattern").children[0] for arm in (keeping, leaving))
-    variants = _variant(analysis, left), _variant(analysis, kept)
-    if any(bound_names(analysis.source, left)) or (leaves_first and variants not in _OPPOSITES):
+    variants = variant_of(analysis, left), variant_of(analysis, kept)
+    if any(bound_names(analysis.source, left)) or (leaves_first and variants not in OPPOSITE_VARIANTS):
         return None
-    fails_empty = variants[0] == "None" or _is_plain_some(analysis, kept)
+    fails_empty = variants[0] == "None" or is_plain_some(analysis, kept)
     return _Unwrapping(
         part(matching, "value"), kept, part(keeping, "value"), part(leaving, "value"), fails_empty
     )
@@ -116,30 +115,7 @@ def _from_match(analysis: Analysis, matching: Node) -> _Unwrapping | None:
 def _from_if_let(analysis: Analysis, branching: Node) -> _Unwrapping:
     condition, way_out = part(branching, "condition"), operand(part(branching, "alternative"))
     pattern, kept = part(condition, "pattern"), part(branching, "consequence")
-    return _Unwrapping(part(condition, "value"), pattern, kept, way_out, _is_plain_some(analysis, pattern))
-
-
-def _variant(analysis: Analysis, pattern: Node) -> str:
-    return analysis.source.of(pattern.child_by_field_name("type") or pattern)
-
-
-def _is_plain_some(analysis: Analysis, pattern: Node) -> bool:
-    return _variant(analysis, pattern) == "Some" and bool(analysis.binding(operand(pattern)))
-
-
-def _suits_let_else(analysis: Analysis, subject: Node) -> bool:
-    """The grammar forbids some endings, and `let` would keep a borrowed temporary alive for longer."""
-    source = analysis.source
-    if source.of(subject).endswith("}") or operator(source, subject) in ("&&", "||"):
-        return False
-    inner = without_brackets(subject)
-    if inner.type == "call_expression":
-        # So does a tuple struct or a variant, around a borrow.
-        is_constructor = source.of(part(inner, "function")).split("::<")[0].split("::")[-1][:1].isupper()
-        is_extending = is_constructor and any(each.type == "&" for each in descendants(inner))
-    else:
-        is_extending = inner.type in _EXTENDING
-    return layout.is_one_line(source, subject) and (not is_extending or is_pure(analysis, subject))
+    return _Unwrapping(part(condition, "value"), pattern, kept, way_out, is_plain_some(analysis, pattern))
 
 
 def _renamed(analysis: Analysis, found: _Unwrapping, name: str, *, is_mutable: bool) -> str | None:
@@ -172,11 +148,3 @@ def _drops_alike(analysis: Analysis, found: _Unwrapping) -> bool:
     return is_pure(analysis, found.subject) or (
         found.fails_empty and has_inert_temporaries(analysis, found.subject)
     )
-
-
-def _block(analysis: Analysis, way_out: Node, indent: str) -> str:
-    source = analysis.source
-    if way_out.type == "block":
-        return layout.moved_to(source, way_out, indent)
-    inner = indent + layout.indent_unit(source)
-    return f"{{\n{inner}{layout.moved_to(source, way_out, inner)};\n{indent}}}"

@@ -51,7 +51,6 @@ from reox_lsp._syntax.nodes import code_children
 from reox_lsp._syntax.statements import expression_of, loop_header, only_statement, statements
 
 GROUP = "written"
-LINTS = ("clippy::while_let_loop",)
 # Anything else in a block is an item, whose name the condition may use but the header could not.
 _PLAIN_STATEMENTS = ("_expression", "_expr", "_statement", "let_declaration", "_block", "macro_invocation")
 

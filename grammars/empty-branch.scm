@@ -1,0 +1,1 @@
+(if_expression consequence: (block "{" . "}") alternative: (else_clause (block))) @empty-branch

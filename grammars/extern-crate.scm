@@ -1,0 +1,1 @@
+(extern_crate_declaration !alias) @extern-crate

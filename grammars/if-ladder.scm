@@ -1,0 +1,1 @@
+(if_expression alternative: (else_clause (if_expression alternative: (else_clause (if_expression))))) @if-ladder

@@ -1,0 +1,1 @@
+(if_expression condition: [(binary_expression) (parenthesized_expression)]) @min-max

@@ -1,0 +1,1 @@
+(binary_expression left: (parenthesized_expression (binary_expression)) operator: "/") @rounded-division

@@ -1,0 +1,1 @@
+(function_item return_type: (generic_type)) @string-error
