@@ -6,9 +6,9 @@ from pathlib import Path
 from reox_lsp._cli import terminal
 from reox_lsp._cli.options import Format
 from reox_lsp._domain.errors import ReoxError
+from reox_lsp._idioms.catalog import Idiom
 from reox_lsp._idioms.choice import Choice
 from reox_lsp._idioms.manual import RULES
-from reox_lsp._idioms.catalog import Idiom
 from reox_lsp._idioms.own import OwnIdiom
 from reox_lsp._idioms.unsafe.catalog import UnsafeRule
 from reox_lsp._workspace.discovery import workspace_of

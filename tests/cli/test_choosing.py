@@ -16,7 +16,15 @@ PAGE = (REPOSITORY / "docs/settings.md").read_text(encoding="utf-8")
 [(BEFORE, AFTER)] = re.findall(r"It turns `(.*?)` into `(.*?)`", PAGE)
 OWN = {"reox.toml": 'idioms = "idioms"', "idioms/count-chars.scm": EXAMPLE}
 COUNTING = f"pub fn width(text: &str) -> usize {{\n    {BEFORE}\n}}\n"
-NAMES = ["static-mut", "count-chars", "index-loop", "let-else", "literal-cast", "clippy::len_zero", "unused_mut"]
+NAMES = [
+    "static-mut",
+    "count-chars",
+    "index-loop",
+    "let-else",
+    "literal-cast",
+    "clippy::len_zero",
+    "unused_mut",
+]
 KNOWN = {"clippy::all": (), "clippy::style": ["clippy::len_zero"], "clippy::len_zero": (), "unused_mut": ()}
 
 
