@@ -10,6 +10,7 @@ from tree_sitter import Node
 from reox_lsp._domain.gate import Change
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._domain.trial import Trial
+from reox_lsp._gates.respelling import only_respells
 from reox_lsp._semantics.modules import FilesOfTests
 from reox_lsp._syntax.items import Item, items_of
 from reox_lsp._syntax.nodes import attributes, descendants, macro_name, name_of
@@ -39,9 +40,10 @@ _NAMED_ITEMS = frozenset(
 
 
 def bearing_changes(trial: Trial, changes: Sequence[Change]) -> list[Change]:
-    """Leaves out added tests, prose that no source names, and added items that nothing else uses."""
+    """Leaves out respellings, added tests, prose that no source names, and added items that nothing uses."""
     tests = FilesOfTests(trial.result.sources())
-    kept = [change for change in changes if not _is_aside(trial, change, tests)]
+    respelt = {rewrite for rewrite in trial.rewrites if only_respells(trial, rewrite)}
+    kept = [each for each in changes if each.rewrite not in respelt and not _is_aside(trial, each, tests)]
     additions = {change: owner for change in kept if (owner := _added_owner(trial, change))}
     if not additions:
         return kept

@@ -3,26 +3,38 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from reox_lsp._domain.edits import Edit, Span, apply_edits, in_order
 from reox_lsp._domain.lines import line_end_at, with_line_end
 from reox_lsp._domain.rewrite import FileEdits, Goal, Proposer, Rewrite
 from reox_lsp._domain.snapshot import Snapshot
+from reox_lsp._proposers.completions import completed
+from reox_lsp._syntax import layout
+from reox_lsp._syntax.expressions import parent_of
+from reox_lsp._syntax.nodes import span_of
+from reox_lsp._syntax.source import Source, parse
 from reox_lsp._workspace.messages import Message, Suggestion
 
 # Advice to silence a lint, or to add to the public API, is no idiom.
 _SILENCES = re.compile(rb"#!?\[(?:allow|expect|must_use)")
-_ADDS_API = frozenset({"clippy::new_without_default"})
+_ADDS_API = "clippy::new_without_default"
+# It removes an overflow that no test may show. A built-in rule does it where there is none.
+_CHANGES_BEHAVIOUR = "clippy::manual_div_ceil"
+_METAVARIABLE = re.compile(rb"\$\w+")
+_LINE_BREAK = re.compile(rb"(?=(?<!\S)(\S+ \S+)(\r?\n[ \t]*)(\S+))")
+_CHARACTER = re.compile(rb"'\\?\"'")
+_LISTS = frozenset({"arguments", "tuple_expression", "array_expression", "field_initializer"})
 
 
 def goals_from_lints(
     snapshot: Snapshot, lints: Iterable[Message], may_edit: Callable[[Path, Span], bool]
 ) -> list[Goal]:
     """Each piece of advice on a lint is one rewrite, however many parts it has."""
-    goals = []
-    for lint in lints:
-        if lint.is_error or lint.path is None or not lint.code or lint.code in _ADDS_API:
+    goals: dict[tuple[FileEdits, ...], Goal] = {}
+    for lint in completed(snapshot.texts, list(lints)):
+        if lint.is_error or lint.path is None or lint.code in ("", _ADDS_API, _CHANGES_BEHAVIOUR):
             continue
         advice = (edits_advised(snapshot, suggestion, may_edit) for suggestion in lint.suggestions)
         rewrites = tuple(
@@ -30,8 +42,10 @@ def goals_from_lints(
             for files in dict.fromkeys(advice)
             if files and may_edit(lint.path.resolve(), lint.span)
         )
-        goals += [Goal(rewrites)] if rewrites else []
-    return goals
+        # Advice on the body of a macro comes once for each invocation.
+        if rewrites:
+            goals.setdefault(rewrites[0].files, Goal(rewrites))
+    return list(goals.values())
 
 
 def edits_advised(
@@ -48,7 +62,9 @@ def edits_advised(
             _SILENCES.findall(edit.span.of(text))
         ):
             return ()
-        edits[path].append(_tidied(text, edit))
+        edits[path].append(_tidied(text, _with_line_breaks(text, _without_brackets(text, edit))))
+    if any(_fixes_an_argument(snapshot.texts[path], found) for path, found in edits.items()):
+        return ()
     changed = {path: found for path, found in edits.items() if _changes(snapshot.texts[path], found)}
     return tuple(FileEdits(path, tuple(in_order(found))) for path, found in sorted(changed.items()))
 
@@ -58,6 +74,34 @@ def _changes(text: bytes, edits: list[Edit]) -> bool:
         return apply_edits(text, edits) != text
     except ValueError:
         return False
+
+
+def _fixes_an_argument(text: bytes, edits: list[Edit]) -> bool:
+    """In the body of a macro, clippy may write what one invocation passes in place of `$x`."""
+    old = {name for edit in edits for name in _METAVARIABLE.findall(edit.span.of(text))}
+    return not old <= {name for edit in edits for name in _METAVARIABLE.findall(edit.text)}
+
+
+def _without_brackets(text: bytes, edit: Edit) -> Edit:
+    """Clippy brackets some advice wherever it stands, and rustc does not mind that in a list."""
+    if not edit.text.startswith(b"(") or not edit.text.endswith(b")"):
+        return edit
+    old = parse(text).node_at(edit.span)
+    if span_of(old) != edit.span or parent_of(old).type not in _LISTS:
+        return edit
+    start = len(b"const _: _ = ")
+    new = Source(b"const _: _ = %b;" % edit.text).node_at(Span(start, start + len(edit.text)))
+    return replace(edit, text=edit.text[1:-1]) if new.type == "parenthesized_expression" else edit
+
+
+def _with_line_breaks(text: bytes, edit: Edit) -> Edit:
+    """Advice that joins the author's lines into one that is too long gets their breaks back."""
+    new = edit.text
+    if b"\n" not in new and not layout.fits(parse(text), edit.span, new.decode()):
+        for before, gap, after in _LINE_BREAK.findall(edit.span.of(text)):
+            if new.count(joined := before + b" " + after) == 1 and b'"' not in _CHARACTER.sub(b"", new):
+                new = new.replace(joined, before + gap + after)
+    return replace(edit, text=new)
 
 
 def _tidied(text: bytes, edit: Edit) -> Edit:

@@ -146,7 +146,9 @@ def _infer(analysis: Analysis, node: Node) -> Type:
             return iterator(shared)
         case "array_expression":
             first = next(iter(code_children(node)), None)
-            return Type("array", (_element(type_of(analysis, first)) if first else UNKNOWN,))
+            length = "".join(map(source.of, node.children_by_field_name("length")))
+            element = _element(type_of(analysis, first)) if first else UNKNOWN
+            return Type("array", (element,), qualifier=length if length.isdecimal() else "")
         case "try_expression":
             return _unwrapped(type_of(analysis, operand(node)))
         case "call_expression":

@@ -10,6 +10,7 @@ from reox_lsp._syntax.nodes import ancestors, code_text, descendants, macro_name
 
 _EVALUATING = FORMATTING | {"vec", "try", "assert_eq", "assert_ne"}
 _INVOKED = re.compile(r"(\w+) ?! [(\[{]")
+_TAKES_APART = re.compile(r": (?:tt\b|(?:ident|path|ty|pat|meta) !)|\b(?:r#)?try ?! \( \$\w+ :")
 _KEYWORDS = frozenset({"if", "while", "match", "return", "in", "break"})
 
 
@@ -47,7 +48,7 @@ def _evaluates(analysis: Analysis, macro: str) -> bool:
         if name in _EVALUATING and not analysis.facts.redefines_macro(name):
             continue
         bodies = _definitions(analysis, None).get(name)
-        if not bodies or any(re.search(r": tt\b", body) for body in bodies):
+        if not bodies or any(map(_TAKES_APART.search, bodies)):
             return False
         fresh = {each for body in bodies for each in _INVOKED.findall(body)} - seen - _KEYWORDS
         seen |= fresh

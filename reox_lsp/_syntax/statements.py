@@ -47,6 +47,14 @@ def statement_after(statement: Node) -> Node | None:
     return sibling
 
 
+def with_semicolon(statement: Node) -> Span:
+    """The grammar makes the `;` after `if .. {}` a statement of its own."""
+    after = statement.next_sibling
+    return Span(
+        statement.start_byte, (after if after and after.type == "empty_statement" else statement).end_byte
+    )
+
+
 def has_attribute(statement: Node) -> bool:
     before = statement_before(statement)
     return before is not None and before.type == "attribute_item"

@@ -49,8 +49,20 @@ APPLIES = [
         "fn f(s: &str) { let raw = s.as_bytes(); for i in 0..s.len() { show(raw[i]); } }",
         "fn f(s: &str) { let raw = s.as_bytes(); for &byte in raw { show(byte); } }",
     ),
+    (
+        "fn f(v: &[u8]) { let n = v.len(); show(n); for i in 0..n { show(v[i]); } }",
+        "fn f(v: &[u8]) { let n = v.len(); show(n); for &byte in v { show(byte); } }",
+    ),
+    (
+        "fn f() { let mut v = [0u8; 4]; for i in 0..4 { v[i] += 1; } show(v); }",
+        "fn f() { let mut v = [0u8; 4]; for byte in &mut v { *byte += 1; } show(v); }",
+    ),
 ]
 LEAVES = {
+    "it has grown since it was measured": "fn f(v: &mut Vec<u8>) { let n = v.len(); v.push(n as u8); for i in 0..n { show(v[i]); } }",
+    "another of that name was measured": "fn f(v: &[u8]) { let n = v.len(); let v = &v[..n / 2]; for i in 0..n { show(v[i]); } }",
+    "a part of an array": "fn f(v: [u8; 4]) { for i in 0..3 { show(v[i]); } }",
+    "an array that is made in the loop": "fn f() { for i in 0..2 { let v = [1u8; 2]; show(v[i]); } }",
     "a second collection": "fn f(a: &[u8], b: &[u8]) { for i in 0..a.len() { show(a[i] + b[i]); } }",
     "a neighbour": "fn f(v: &[u8]) { for i in 0..v.len() - 1 { show(v[i] + v[i + 1]); } }",
     "another start": "fn f(v: &[u8]) { for i in 1..v.len() { show(v[i]); } }",

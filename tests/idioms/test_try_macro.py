@@ -37,8 +37,29 @@ APPLIES = [
         }
         """,
     ),
+    (
+        "macro_rules! m { ($e:expr) => { r#try!($e) + 1 } } fn f(r: &Result<u8, ()>) -> Result<u8, ()> { Ok(m!(*r)) }",
+        "macro_rules! m { ($e:expr) => { $e? + 1 } } fn f(r: &Result<u8, ()>) -> Result<u8, ()> { Ok(m!(*r)) }",
+    ),
+    (
+        "macro_rules! m { ($($e:expr),*) => { $(r#try!(*$e);)* } } fn f(r: &Result<u8, ()>) -> Result<u8, ()> { m!(r); Ok(1) }",
+        "macro_rules! m { ($($e:expr),*) => { $((*$e)?;)* } } fn f(r: &Result<u8, ()>) -> Result<u8, ()> { m!(r); Ok(1) }",
+    ),
+    (
+        "macro_rules! m { ($e:expr) => { Ok($e) } } fn f(r: &Result<u8, ()>) -> Result<u8, ()> { m!(r#try!(r.clone())) }",
+        "macro_rules! m { ($e:expr) => { Ok($e) } } fn f(r: &Result<u8, ()>) -> Result<u8, ()> { m!(r.clone()?) }",
+    ),
+    (
+        'fn f(r: &Result<u8, ()>) -> Result<u8, ()> { println!("{}", r#try!(*r)); Ok(1) }',
+        'fn f(r: &Result<u8, ()>) -> Result<u8, ()> { println!("{}", (*r)?); Ok(1) }',
+    ),
 ]
 LEAVES = {
+    "an assertion quotes it": "fn f(r: &Result<u8, ()>) -> Result<u8, ()> { assert!(r#try!(*r) > 1); Ok(1) }",
+    "a macro passes it on to be quoted": "macro_rules! m { ($e:expr) => { show(stringify!($e)) } } fn f() { m!(r#try!(x)); }",
+    "a macro takes it apart": "macro_rules! m { ($a:tt ! $b:tt) => { 1 } } fn f() -> u8 { m!(r#try!(x)) }",
+    "a macro's pattern": "macro_rules! m { (r#try!($e:expr)) => { 1 } }",
+    "a macro looks for the word": "macro_rules! m { ($n:ident ! ($e:expr)) => { 1 }; ($e:expr) => { 2 } } fn f() -> u8 { m!(r#try!(x)) }",
     "a function of that name": "fn try_(x: u8) -> u8 { try_(x) }",
     "a macro of the crate's": "macro_rules! r#try { ($e:expr) => { $e } } fn f() -> u8 { r#try!(1) }",
     "a comment in the way": "fn f(r: Result<u8, ()>) -> Result<u8, ()> { Ok(r#try!(/* why */ r)) }",

@@ -47,7 +47,7 @@ from reox_lsp._syntax import layout
 from reox_lsp._syntax.expressions import operand, part
 from reox_lsp._syntax.nodes import code_text, descendants, span_of
 from reox_lsp._syntax.precedence import bare
-from reox_lsp._syntax.statements import has_attribute, only_statement, statement_of
+from reox_lsp._syntax.statements import has_attribute, only_statement, statement_of, with_semicolon
 
 GROUP = "written"
 # rustfmt spreads a longer `if` over five lines, and then little is gained.
@@ -79,5 +79,7 @@ def examine(branching: Node, analysis: Analysis) -> Suggestion | None:
         return None
     message = f"assign to `{source.of(place)}` once"
     return Suggestion(
-        message, layout.between(branching, condition), [layout.replace(source, statement, text)]
+        message,
+        layout.between(branching, condition),
+        [layout.replace(source, with_semicolon(statement), text)],
     )

@@ -31,7 +31,8 @@ fn print_all(names: &[String]) {
 ## When the fix is safe
 
 `v` is declared as a slice, an array or a `Vec`, the range is exactly `0..v.len()`, and the body does
-nothing else to `v`. If it needs `i` for more, the fix uses `enumerate`. A loop that indexes a second
+nothing else to `v`. The end may also be the length in an array's type, or a variable that holds the length of a
+shared `v`. If it needs `i` for more, the fix uses `enumerate`. A loop that indexes a second
 collection is left alone, since `zip` would not panic on unequal lengths.
 """
 
@@ -129,12 +130,33 @@ def _collection(analysis: Analysis, loop: Node, index: Binding) -> Node | None:
     source, counted = analysis.source, part(loop, "value")
     bounds = range_bounds(counted)
     start = integer_literal(source, bounds[0]) if bounds and has_token(counted, "..") else None
-    measured = measured_by(analysis, bounds[1]) if bounds and start and start.value == 0 else None
+    measured = _of_length(analysis, bounds[1], index) if bounds and start and start.value == 0 else None
     if measured and type_of(analysis, measured).referent.is_text:
         measured = _bytes_of(analysis, measured, index)
     if not measured or any(step.type != "field_expression" for step in steps_of(source, measured)[1:]):
         return None
     return measured
+
+
+def _of_length(analysis: Analysis, bound: Node, index: Binding) -> Node | None:
+    """The collection that has `bound` elements when the loop starts."""
+    source = analysis.source
+    if literal := integer_literal(source, bound):
+        bases = (
+            parent_of(use).children[0] for use in index.uses if parent_of(use).type == "index_expression"
+        )
+        for base in bases:
+            held, root = type_of(analysis, base).referent, analysis.binding(steps_of(source, base)[0])
+            is_outside = root is not None and root.node.end_byte <= index.node.start_byte
+            if is_outside and held.name == "array" and held.qualifier == str(literal.value):
+                return base
+    length, value = analysis.binding(bound), defining_value(analysis, bound)
+    if not length or not value:
+        return measured_by(analysis, bound)
+    measured = measured_by(analysis, value)
+    root = analysis.binding(steps_of(source, measured)[0]) if measured else None
+    # With no other use, the variable would be left over.
+    return measured if root and is_frozen(analysis, root) and len(length.uses) > 1 else None
 
 
 def _bytes_of(analysis: Analysis, text: Node, index: Binding) -> Node | None:

@@ -63,6 +63,7 @@ from reox_lsp._syntax.statements import (
     is_in_constant,
     only_statement,
     statement_of,
+    with_semicolon,
 )
 
 GROUP = "written"
@@ -96,7 +97,7 @@ def examine(branching: Node, analysis: Analysis) -> Suggestion | None:
     if not statement or has_attribute(statement) or not _is_local(analysis, kept):
         return None
     text = f"{source.of(kept)} = {followed(source.of(kept), f'.{method}({source.of(taken)})')};"
-    return Suggestion(message, span, [layout.replace(source, statement, text)])
+    return Suggestion(message, span, [layout.replace(source, with_semicolon(statement), text)])
 
 
 def _has_method(analysis: Analysis, place: Node, method: str, values: tuple[Node, Node]) -> bool:

@@ -50,7 +50,7 @@ from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.exits import exits, targets
 from reox_lsp._semantics.scopes import bound_names
 from reox_lsp._syntax import layout
-from reox_lsp._syntax.expressions import has_token, operand, operator, part
+from reox_lsp._syntax.expressions import operand, operator, part
 from reox_lsp._syntax.nodes import code_children, descendants, enclosing
 from reox_lsp._syntax.statements import (
     expression_of,
@@ -137,6 +137,6 @@ def _is_break(analysis: Analysis, node: Node) -> bool:
 def _gives_nothing(work: Node) -> bool:
     """A `;` after the test would throw a value away, which the body of a loop cannot."""
     statement = enclosing(work, ("expression_statement",))
-    if work.type != "block" or not statement or not has_token(statement, ";"):
+    if work.type != "block" or not statement or is_value_of_block(statement):
         return True
     return not any(map(is_value_of_block, statements(work)))
