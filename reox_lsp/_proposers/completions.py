@@ -1,4 +1,4 @@
-"""Finishes the advice that a linter leaves to the reader. Like all its advice, it is for the gates to judge."""
+"""Finishes the advice that a linter leaves to the reader. The gates judge it like all the rest."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence

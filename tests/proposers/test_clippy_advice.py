@@ -45,7 +45,7 @@ def test_advice_that_may_be_incorrect_is_tried_and_tests_are_left_alone(bench):
 
 # Each piece of code, and what is to become of it.
 UNFINISHED = {
-    "use std::io::{BufRead, Read};": "use std::io::{Read};",
+    "use std::io::{BufRead, Read};": "use std::io::Read;",
     "use std::fmt::Write;\n": "",
     "use std::u32;\n": "",
     "pub fn all(mut r: impl Read) -> bool { r.read_exact(&mut [0]).is_ok() }": None,

@@ -30,10 +30,10 @@ fn print_all(names: &[String]) {
 
 ## When the fix is safe
 
-`v` is declared as a slice, an array or a `Vec`, the range is exactly `0..v.len()`, and the body does
-nothing else to `v`. The end may also be the length in an array's type, or a variable that holds the length of a
-shared `v`. If it needs `i` for more, the fix uses `enumerate`. A loop that indexes a second
-collection is left alone, since `zip` would not panic on unequal lengths.
+`v` is declared as a slice, an array or a `Vec`, the range is exactly `0..v.len()`, and the body does nothing
+else to `v`. The end may also be the length in an array's type, or a variable that holds the length of a
+shared `v`. If it needs `i` for more, the fix uses `enumerate`. A loop that indexes a second collection is
+left alone, since `zip` would not panic on unequal lengths.
 """
 
 import re
