@@ -11,7 +11,6 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 from crates import fetch
@@ -25,7 +24,7 @@ TOOLS = {
     "clippy": ["cargo", "clippy", "--fix", "--allow-no-vcs", "--allow-dirty", "--lib", "--bins"],
     "reox": [str(Path(sys.executable).with_name("reox")), "fix", "--write", "--format=json"],
 }
-COLUMNS = ("crate", "tool", "casts", "unsafe lines", "unsafe operations", "clippy warnings", "seconds")
+COLUMNS = ("crate", "tool", "casts", "unsafe lines", "unsafe operations", "clippy warnings", "CPU seconds")
 
 
 def measures(root: Path) -> list[int]:
@@ -47,15 +46,21 @@ def warnings(root: Path) -> int:
 
 
 def rewrite(tool: str, root: Path) -> float:
-    """Returns the seconds that it took. What the tool printed goes beside the copy."""
+    """Returns the CPU seconds that it and its builds took. What the tool printed goes beside the copy."""
     command = [word for word in TOOLS[tool] if word != "--lib" or has_library(root)]
     # A lint that is denied would stop `--fix` before it has fixed the others.
     command += ["--", "--cap-lints=warn"] * (tool == "clippy")
     with Path(f"{root}.out").open("w") as out, Path(f"{root}.err").open("w") as err:
-        started = time.monotonic()
+        started = cpu_seconds()
         if subprocess.run(command, cwd=root, stdout=out, stderr=err, check=False).returncode:
             sys.exit(f"{tool} failed: see {err.name}")
-        return time.monotonic() - started
+        return cpu_seconds() - started
+
+
+def cpu_seconds() -> float:
+    """Unlike the clock, these say the same on a busy machine."""
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def has_library(root: Path) -> bool:

@@ -42,6 +42,7 @@ class Report:
 
     A pass certifies that exact set. Anything else belongs to the whole set as well: `suspects` only
     tell the engine where to split it, and a rewrite is turned down once it is the one thing added.
+    Where there are many `culprits`, each with a fault in its own code, they are turned down at once.
     """
 
     outcome: Outcome
@@ -51,6 +52,7 @@ class Report:
     gate: str | None = None
     # From the evidence gate: every change that needs evidence.
     weighed: Mapping[Change, Weighed] = field(default_factory=dict)
+    culprits: Mapping[Rewrite, Outcome] = field(default_factory=dict)
 
 
 class Gate(Protocol):

@@ -25,6 +25,8 @@ from reox_lsp._domain.verdicts import (
 from reox_lsp._engine.events import GateRun
 from reox_lsp._gates.boot.witness import BootWitness
 
+# To turn down each of more culprits than this by itself would take several builds for each.
+_FEW_CULPRITS = 6
 _DOING = {
     "build": "building",
     "better": "measuring",
@@ -64,6 +66,13 @@ class _Checked:
     trial: Trial
     runs: tuple[GateRun, ...]
     report: Report
+    # Whether the report is of one rewrite's own fault, whatever else is in the trial.
+    is_singled_out: bool = False
+
+    def singling_out(self, culprit: Rewrite) -> "_Checked":
+        outcome = self.report.culprits[culprit]
+        last = replace(self.runs[-1], reason=outcome.reason, log=outcome.detail)
+        return _Checked(self.trial, (*self.runs[:-1], last), Report(outcome), is_singled_out=True)
 
     @property
     def passed(self) -> bool:
@@ -109,7 +118,7 @@ class Judge:
                 break
             alive = [ruling.rewrite for ruling in ruled if ruling.verdict is Verdict.VERIFIED]
         for rewrite, checked in refused.items():
-            if not set(checked.trial.rewrites) <= {*alive, rewrite}:
+            if not checked.is_singled_out and not set(checked.trial.rewrites) <= {*alive, rewrite}:
                 checked = await self._check([*alive, rewrite], len(checked.runs))
             rulings += [] if checked.passed else [_ruling_by_gate(rewrite, checked)]
         verified = (await self._check(alive, len(self._gates))).trial if alive else None
@@ -128,6 +137,10 @@ class Judge:
                 accepted += part
             elif len(part) == 1:
                 refused[part[0]] = checked
+            elif len(culprits := [each for each in part if each in checked.report.culprits]) > _FEW_CULPRITS:
+                refused |= {each: checked.singling_out(each) for each in culprits}
+                rest = [each for each in part if each not in checked.report.culprits]
+                pending.extendleft([rest] if rest else [])
             else:
                 cleared = [rewrite for rewrite in part if rewrite not in checked.report.suspects]
                 suspects = [rewrite for rewrite in part if rewrite in checked.report.suspects]

@@ -9,8 +9,8 @@ from reox_lsp._domain.gate import FindingSource, Referee, Report
 from reox_lsp._domain.rewrite import Proposer, Rewrite
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._domain.trial import Trial
-from reox_lsp._domain.verdicts import PASSED, failed
-from reox_lsp._gates.build import suspects_of
+from reox_lsp._domain.verdicts import PASSED, Outcome, failed
+from reox_lsp._gates.build import culprit_of, suspects_of
 from reox_lsp._gates.integrity.comparison import comparisons_of
 from reox_lsp._semantics.measures import Measures, total
 from reox_lsp._semantics.package import Package
@@ -43,9 +43,7 @@ class BetterGate:
         fresh = _new_warnings(old, new)
         if fresh:
             suspects = frozenset(rewrite for warning in fresh for rewrite in suspects_of(trial, warning))
-            return Report(
-                failed(f"it adds a warning: {fresh[0].text}", fresh[0].rendered), suspects, new_lints.log
-            )
+            return Report(_warning(fresh[0]), suspects, new_lints.log, culprits=_warned_of(trial, old, fresh))
         before = await self._complaints(trial.base, trial.paths, old)
         after = await self._complaints(trial.result, trial.paths, new)
         reasons = {
@@ -56,8 +54,8 @@ class BetterGate:
             else _no_gain(trial, rewrite, before, after)
             for rewrite in trial.rewrites
         }
-        worse = [rewrite for rewrite, reason in reasons.items() if reason]
-        return Report(failed(reasons[worse[-1]]), frozenset(worse)) if worse else Report(PASSED)
+        worse = {rewrite: failed(reason) for rewrite, reason in reasons.items() if reason}
+        return Report([*worse.values()][-1], frozenset(worse), culprits=worse) if worse else Report(PASSED)
 
     async def _no_measurable_gain(self, trial: Trial, rewrite: Rewrite, more_findings: int) -> str:
         """A model's rewrite has no one finding to remove. The first measure that differs decides."""
@@ -99,6 +97,22 @@ def _new_warnings(old: Iterable[Message], new: Sequence[Message]) -> list[Messag
     known = {(lint.text, lint.path) for lint in old}
     fresh = [lint for lint in new if (lint.code, lint.path) in extra and not lint.code.startswith("clippy::")]
     return sorted(fresh, key=lambda lint: (lint.text, lint.path) in known)
+
+
+def _warning(lint: Message) -> Outcome:
+    return failed(f"it adds a warning: {lint.text}", lint.rendered)
+
+
+def _warned_of(trial: Trial, old: Iterable[Message], fresh: Iterable[Message]) -> dict[Rewrite, Outcome]:
+    """Those whose new code draws a kind of warning that their old code did not."""
+    known = {
+        (lint.code, rewrite)
+        for lint in old
+        if lint.path
+        for rewrite in trial.rewrites_at(lint.path, lint.span, new=False)
+    }
+    placed = ((culprit_of(trial, lint), lint) for lint in fresh)
+    return {each: _warning(lint) for each, lint in placed if each and (lint.code, each) not in known}
 
 
 def _measures(trial: Trial) -> tuple[Measures, Measures]:

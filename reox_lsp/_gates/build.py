@@ -24,7 +24,18 @@ class BuildGate:
 
 def failed_build(trial: Trial, build: Build) -> Report:
     suspects = frozenset(rewrite for error in build.errors for rewrite in suspects_of(trial, error))
-    return Report(failed(build.complaint, build.detail), suspects, build.log)
+    culprits = {
+        rewrite: failed(f"{error.headline} ({trial.base.name(error.path)}:{error.line})", error.rendered)
+        for error in reversed(build.errors)
+        if error.path and (rewrite := culprit_of(trial, error))
+    }
+    return Report(failed(build.complaint, build.detail), suspects, build.log, culprits=culprits)
+
+
+def culprit_of(trial: Trial, message: Message) -> Rewrite | None:
+    """The one rewrite at a compiler message's place."""
+    found = trial.rewrites_at(message.path, message.span, new=True) if message.path else []
+    return found[0] if len(found) == 1 else None
 
 
 def suspects_of(trial: Trial, message: Message) -> list[Rewrite]:

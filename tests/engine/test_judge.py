@@ -36,12 +36,13 @@ class Checker:
 
     name = "test"
 
-    def __init__(self, fails):
-        self.fails, self.seen = fails, []
+    def __init__(self, fails, blamed):
+        self.fails, self.blamed, self.seen = fails, blamed, []
 
     async def check(self, trial):
         self.seen.append(numbers(trial))
-        return Report(failed("no") if self.fails(numbers(trial)) else PASSED)
+        culprits = {each: failed(each.rule) for each in trial.rewrites if int(each.rule) in self.blamed}
+        return Report(failed("no"), culprits=culprits) if self.fails(numbers(trial)) else Report(PASSED)
 
 
 class Scales:
@@ -58,16 +59,21 @@ class Scales:
         return Report(PASSED, weighed={change: Weighed(level) for change, level in levels.items()})
 
 
-async def judged(fails=lambda _: False, is_reached=lambda *_: True):
+async def judged(fails=lambda _: False, is_reached=lambda *_: True, blamed=()):
     async def make_trial(rewrites):
         return Trial(BASE, rewrites)
 
-    checker = Checker(fails)
+    checker = Checker(fails, blamed)
     judgement = await Judge(make_trial, [checker, Scales(is_reached)], None, lambda _: None).judge(REWRITES)
     verdicts = {int(ruling.rewrite.rule): ruling.verdict for ruling in judgement.rulings}
     verified = {number for number, verdict in verdicts.items() if verdict == "verified"}
     assert verified == (numbers(judgement.verified) if judgement.verified else set())
     assert not verified or (verified in checker.seen and not fails(verified)), "that exact set has passed"
+    assert all(
+        each.outcome.reason == each.rewrite.rule
+        for each in judgement.rulings
+        if int(each.rewrite.rule) in blamed and len(blamed) > 6
+    )
     return verdicts, checker.seen
 
 
@@ -82,6 +88,15 @@ async def test_each_rewrite_gets_the_verdict_that_it_would_alone(bad, unreached)
 async def test_good_rewrites_share_one_run_and_a_bad_one_is_found_by_halving():
     assert len((await judged())[1]) == 1
     assert len((await judged(lambda tried: 5 in tried))[1]) <= 9
+
+
+async def test_many_culprits_are_turned_down_at_once_and_a_few_one_by_one():
+    many = set(range(0, SIZE, 2))
+    verdicts, seen = await judged(lambda tried: bool(tried & many), blamed=many)
+    assert {number for number in verdicts if verdicts[number] == "rejected"} == many
+    assert len(seen) == 2
+    verdicts, _ = await judged(lambda tried: 5 in tried, blamed={4, 5})
+    assert (verdicts[4], verdicts[5]) == ("verified", "rejected")
 
 
 async def test_a_rewrite_that_passed_only_beside_a_dropped_one_is_not_verified():
