@@ -6,11 +6,13 @@ Each tool gets its own copy in FOLDER, from cold, and the results stay there. Pr
 """
 
 import asyncio
+import ctypes
 import json
 import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from crates import fetch
@@ -24,7 +26,8 @@ TOOLS = {
     "clippy": ["cargo", "clippy", "--fix", "--allow-no-vcs", "--allow-dirty", "--lib", "--bins"],
     "reox": [str(Path(sys.executable).with_name("reox")), "fix", "--write", "--format=json"],
 }
-COLUMNS = ("crate", "tool", "casts", "unsafe lines", "unsafe operations", "clippy warnings", "CPU seconds")
+COLUMNS = ("crate", "tool", "casts", "unsafe lines", "unsafe operations", "clippy warnings", "seconds", "CPU")
+PR_SET_CHILD_SUBREAPER = 36
 
 
 def measures(root: Path) -> list[int]:
@@ -45,22 +48,27 @@ def warnings(root: Path) -> int:
     return len({each["rendered"] for each in messages if each and each["code"]})
 
 
-def rewrite(tool: str, root: Path) -> float:
-    """Returns the CPU seconds that it and its builds took. What the tool printed goes beside the copy."""
+def rewrite(tool: str, root: Path) -> tuple[int, int]:
+    """The seconds that it took, and its CPU seconds. What the tool printed goes beside the copy."""
     command = [word for word in TOOLS[tool] if word != "--lib" or has_library(root)]
     # A lint that is denied would stop `--fix` before it has fixed the others.
     command += ["--", "--cap-lints=warn"] * (tool == "clippy")
     with Path(f"{root}.out").open("w") as out, Path(f"{root}.err").open("w") as err:
-        started = cpu_seconds()
-        if subprocess.run(command, cwd=root, stdout=out, stderr=err, check=False).returncode:
+        started, cpu_seconds = time.monotonic(), 0.0
+        with subprocess.Popen(command, cwd=root, stdout=out, stderr=err) as running:
+            ended = status = 0
+            while ended != running.pid:
+                ended, status, usage = os.wait4(-1, 0)
+                cpu_seconds += usage.ru_utime + usage.ru_stime
+        if status:
             sys.exit(f"{tool} failed: see {err.name}")
-        return cpu_seconds() - started
+        return round(time.monotonic() - started), round(cpu_seconds)
 
 
-def cpu_seconds() -> float:
-    """Unlike the clock, these say the same on a busy machine."""
-    times = os.times()
-    return times.children_user + times.children_system
+def adopt_orphans() -> None:
+    """Nobody waits for a sandbox's first process, so its builds would count for nothing."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
 def has_library(root: Path) -> bool:
@@ -85,17 +93,22 @@ def main(folder: Path, crates: list[str]) -> None:
     home = folder / "reox-home"
     shutil.rmtree(home, ignore_errors=True)
     os.environ["REOX_HOME"] = str(home)
+    adopt_orphans()
     show(*COLUMNS)
     show(*["---"] * len(COLUMNS))
     for crate in crates:
         original = Path(crate).resolve() if Path(crate).is_dir() else fetch(crate, folder)
         show(
-            original.name, "untouched", *measures(copied(original, folder / "untouched" / original.name)), ""
+            original.name,
+            "untouched",
+            *measures(copied(original, folder / "untouched" / original.name)),
+            "",
+            "",
         )
         for tool in TOOLS:
             copy = copied(original, folder / tool / original.name)
             seconds = rewrite(tool, copy)
-            show("", tool, *measures(copy), round(seconds))
+            show("", tool, *measures(copy), *seconds)
 
 
 if __name__ == "__main__":
