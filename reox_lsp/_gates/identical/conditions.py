@@ -12,7 +12,7 @@ from pathlib import Path
 from reox_lsp._gates.identical.definitions import Definition, definitions_in, owner_of, with_users, words_in
 from reox_lsp._syntax.items import Item
 from reox_lsp._syntax.nodes import name_of, span_of
-from reox_lsp._syntax.source import Source
+from reox_lsp._syntax.source import Source, tree_cache
 
 # Each compiles all of its arguments, under one of the two profiles at least.
 STANDARD_MACROS = frozenset(
@@ -27,6 +27,7 @@ _SIZED_BY_TARGET = frozenset(
 _FIXED_WIDTH = re.compile(r"[iu]\d+")
 _MEASURE = re.compile(rb"\b(?:size|align|offset)_of|\b[iu]size::(?:BITS|MAX|MIN)")
 _STANDARD_IMPORT = re.compile(rb"(?:pub\S*\s+)?use\s+(?:::)?(?:std|core|alloc)::(?![^;]*\bas\b)")
+_STANDARD_C_TYPES = re.compile(rb"\b(?:ffi|os::raw)::(\w+|\{[^{}]*)")
 _MACRO_DEFINITION = re.compile(rb"macro_rules\s*!\s*(\w+)")
 
 
@@ -42,11 +43,15 @@ class Conditions:
         aliases = [each for each in definitions if each.kind in ("type_item", "use_declaration")]
         fixed = {each.name for each in aliases if any(map(_FIXED_WIDTH.fullmatch, each.words))}
         # The types whose width or sign depends on the target.
-        self.sized_by_target = with_users(_SIZED_BY_TARGET - fixed, aliases)
+        self._sized = with_users(_SIZED_BY_TARGET - fixed, aliases)
 
         constants = [each for each in definitions if each.kind in ("const_item", "static_item")]
         # The constants that come from the size of a type.
         self.measured = with_users({each.name for each in constants if _MEASURE.search(each.text)}, constants)
+
+    def sized_in(self, *sources: Source) -> set[str]:
+        """The crate's own `c_long` may have one width, but not the one that a file takes from `core`."""
+        return self._sized.union(*map(_sized_from_std, sources))
 
     def dependence_of(self, source: Source, item: Item) -> str | None:
         """Why one configuration does not speak for the others. The item's own `#[cfg]` is no reason."""
@@ -62,6 +67,12 @@ class Conditions:
 
     def _is_foreign_macro(self, word: str) -> bool:
         return word.endswith("!") and word[:-1] not in self._macros
+
+
+@tree_cache(maxsize=8)
+def _sized_from_std(source: Source) -> frozenset[str]:
+    named = b" ".join(_STANDARD_C_TYPES.findall(source.text)).decode(errors="replace")
+    return _SIZED_BY_TARGET.intersection(re.findall(r"\w+", named))
 
 
 def _alternatives(definitions: Sequence[Definition]) -> Iterator[str]:

@@ -36,6 +36,8 @@ from reox_lsp._syntax.source import parse
 
 _EXACT = frozenset({"&", "|", "^", ">>", "/", "%"})
 _NARROWEST_POINTER = 32
+_TYPES = ("primitive_type", "type_identifier")
+_UNREAD = ("token_tree", "scoped_identifier")
 _STEPS = {"offset": 1, "add": 1, "sub": -1}
 _PATH = re.compile(r"(?:\w+ )?:: ")
 
@@ -54,17 +56,24 @@ class Declared:
         return self._analyses[path]
 
 
-def are_in_casts(analysis: Analysis, tokens: Iterable[Span]) -> bool:
-    """Whether each of these tokens is a literal, or names the type of a cast."""
+def are_plain(analysis: Analysis, tokens: Iterable[Span]) -> bool:
+    """Whether each of these tokens is a literal or a type, and not in a value's path or a closed macro."""
+    nodes = map(analysis.source.node_at, tokens)
+    return all(
+        node.type == "integer_literal" or (node.type in _TYPES and parent_of(node).type not in _UNREAD)
+        for node in nodes
+    )
+
+
+def types_outside_casts(analysis: Analysis, tokens: Iterable[Span]) -> list[str]:
+    found = []
     for span in tokens:
-        node = analysis.source.node_at(span)
+        node = token = analysis.source.node_at(span)
         while node.parent and node.parent.type == "scoped_type_identifier":
             node = node.parent
-        if node.type != "integer_literal" and parent_of(node).child_by_field_name("type") != node:
-            return False
         if node.type != "integer_literal" and parent_of(node).type != "type_cast_expression":
-            return False
-    return True
+            found.append(analysis.source.of(token))
+    return found
 
 
 def conversions_in(analysis: Analysis, extent: Span) -> Counter[tuple[str, ...]]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Container, Sequence
+from functools import cached_property, partial
 
 from tree_sitter import Node
 
@@ -10,7 +11,13 @@ from reox_lsp._domain.edits import Span
 from reox_lsp._domain.gate import Change
 from reox_lsp._domain.trial import Trial
 from reox_lsp._gates.identical.conditions import STANDARD_MACROS, Conditions
-from reox_lsp._gates.identical.conversions import Declared, are_in_casts, conversions_in, step_in
+from reox_lsp._gates.identical.conversions import (
+    Declared,
+    are_plain,
+    conversions_in,
+    step_in,
+    types_outside_casts,
+)
 from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.inference import type_of
 from reox_lsp._semantics.ranges import is_forward_distance
@@ -30,6 +37,10 @@ _HOLDS_CAST = frozenset({"type_cast_expression", "token_tree", "use_as_clause"})
 _CALLS = re.compile(rb"\s*(?:\(|::\s*<)")
 _LOOKED_UP = re.compile(rb"\.contains\($")
 _INVOKES = re.compile(rb"\s*!\s*[(\[{]")
+_C_MODULE = r"(?:core::ffi|std::ffi|std::os::raw)::"
+_C_IMPORT = re.compile(rf"use(?:::)?{_C_MODULE}\{{?([\w,]+)\}}?;")
+_C_PATH = re.compile(rf"\b{_C_MODULE}\w+".encode())
+_NO_OPERATION = re.compile(r"\bas (?::: )?(?:\w+ :: )*\w+|(?::: )?\b(?:core|std) :: ffi ::|\breturn\b|[(),;]")
 _LOOK_BEHIND = 200
 # Safe wherever they are called, on the standard types.
 _SAFE_CALLS = re.compile(
@@ -49,14 +60,17 @@ def hazard_in(
     is_unsafe = old.is_unsafe or new.is_unsafe
     if any(_NATIVE_ORDER.fullmatch(word) or (is_unsafe and _FIXED_ORDER.fullmatch(word)) for word in words):
         return "the change may depend on the target's byte order"
+    sized = conditions.sized_in(old.source, new.source)
     if _measures(old, new, conditions) or (
-        _depends_on_width(old, new, conditions)
-        and not _converts_alike(trial, change, (old, new), conditions, declared)
+        _depends_on_width(old, new, sized)
+        and not _only_imports_c_types(old, new)
+        and not _converts_alike(trial, change, (old, new), sized, declared)
     ):
         return "the change may depend on the target's pointer width"
     if new.followed_by(_INVOKES) - old.followed_by(_INVOKES) - STANDARD_MACROS:
         return "the new code uses a macro that may hide an unsafe operation"
-    if new.is_unsafe and _asks_more(old, new, lambda: declared[1].analysis(change.path)):
+    analysis = partial(declared[1].analysis, change.path)
+    if new.is_unsafe and _asks_more(old, new, analysis) and not _keeps_operations(trial, change):
         return "the new code may have a safety condition that the old code lacks"
     return None
 
@@ -73,10 +87,17 @@ def respells_a_step(trial: Trial, change: Change, declared: tuple[Declared, Decl
 
 class _Side:
     def __init__(self, source: Source, spans: Sequence[Span]) -> None:
-        self.source = source
+        self.source, self.spans = source, spans
         self.tokens = [token for span in spans for token in code_tokens(source, span)]
         self.words = [source.of(token) for token in self.tokens]
-        self.is_unsafe = any(_is_in_unsafe_code(source, token) for token in self.tokens)
+
+    @cached_property
+    def is_unsafe(self) -> bool:
+        return any(_is_in_unsafe_code(self.source, token) for token in self.tokens)
+
+    def naming_integers(self, aliases: Container[str]) -> list[Span]:
+        pairs = zip(self.words, self.tokens, strict=True)
+        return [span_of(token) for word, token in pairs if word in aliases or _INTEGER_TYPE.search(word)]
 
     def followed_by(self, pattern: re.Pattern[bytes]) -> set[str]:
         return {
@@ -123,32 +144,41 @@ def _measures(old: _Side, new: _Side, conditions: Conditions) -> bool:
     return any(map(_MEASURES.fullmatch, called)) or bool(conditions.measured & ({*old.words} ^ {*new.words}))
 
 
+def _only_imports_c_types(old: _Side, new: _Side) -> bool:
+    """From the standard library, into a file where their names meant nothing else."""
+    imported = _C_IMPORT.fullmatch("".join(new.words))
+    if not imported:
+        return False
+    names = imported[1].strip(",").replace(",", "|").encode()
+    return not re.search(rb"\b(?:%b)\b" % names, _C_PATH.sub(b"", old.source.text))
+
+
 def _converts_alike(
     trial: Trial,
     change: Change,
     sides: tuple[_Side, _Side],
-    conditions: Conditions,
+    sized: Container[str],
     declared: tuple[Declared, Declared],
 ) -> bool:
-    extent = change.rewrite.extents()[change.path]
     found = []
-    for side, types, span in zip(
-        sides, declared, (extent, trial.span_after(change.path, extent)), strict=True
-    ):
+    for side, whole, types in zip(sides, _wholes(trial, change), declared, strict=True):
         analysis = types.analysis(change.path)
-        typed = (
-            span_of(token)
-            for word, token in zip(side.words, side.tokens, strict=True)
-            if word in conditions.sized_by_target or _INTEGER_TYPE.search(word)
-        )
-        if not are_in_casts(analysis, typed):
+        if not are_plain(analysis, side.naming_integers(sized)):
             return False
-        found.append(conversions_in(analysis, span))
+        outside = types_outside_casts(analysis, whole.naming_integers(sized))
+        found.append((outside, conversions_in(analysis, whole.spans[0])))
     return found[0] == found[1]
 
 
-def _depends_on_width(old: _Side, new: _Side, conditions: Conditions) -> bool:
-    sized = conditions.sized_by_target
+def _wholes(trial: Trial, change: Change) -> tuple[_Side, _Side]:
+    """All that the rewrite spans in the file, changed or not."""
+    path = change.path
+    extent = change.rewrite.extents()[path]
+    old = _Side(parse(trial.old_text(path)), [extent])
+    return old, _Side(parse(trial.new_text(path)), [trial.span_after(path, extent)])
+
+
+def _depends_on_width(old: _Side, new: _Side, sized: set[str]) -> bool:
     before, after = old.integer_types(sized), new.integer_types(sized)
     if not after <= before and not sized.isdisjoint(before | after):
         return True
@@ -171,6 +201,12 @@ def _asks_more(old: _Side, new: _Side, analysis: Callable[[], Analysis]) -> bool
         or not all(_is_harmless_call(analysis(), token) for token in doubtful)
         or bool(new.unchecked_operations() - old.unchecked_operations())
     )
+
+
+def _keeps_operations(trial: Trial, change: Change) -> bool:
+    """The tokens on each side of what was deleted count as changed, though they are not new."""
+    old, new = (_NO_OPERATION.sub("", " ".join(side.words)).split() for side in _wholes(trial, change))
+    return old == new
 
 
 def _is_harmless_call(analysis: Analysis, name: Node) -> bool:

@@ -45,6 +45,28 @@ async def test_a_cast_may_go_only_where_no_target_needs_it(bench):
         pub unsafe fn checks(p: *const u8, i: u8) -> u8 { *«p.offset((i + 1) as isize)¦p.add(i.wrapping_add(1) as usize)» } //~ different
         pub unsafe fn signed(p: *const u8, i: c_int) -> u8 { *«p.offset(i as isize)¦p.add(i as usize)» } //~ unknown
         pub unsafe fn wrapped(p: *const u8, i: usize) -> u8 { *«p.offset(i as isize)¦p.add(i)» } //~ unknown
+        pub unsafe fn tail(p: *const u8) -> u8 { «return next(p);¦next(p)» } //~ same
+        pub unsafe fn borrowed(p: *mut u8) -> *mut u8 { «&raw mut *p¦&mut *p» } //~ safety condition
         pub unsafe fn bounded(p: *const u8) -> *const u8 { «p.wrapping_offset(1)¦p.add(1)» } //~ safety condition
     """
     await check(bench, {"Cargo.toml": manifest(), "src/lib.rs": lib})
+
+
+async def test_a_c_type_may_be_imported_where_its_name_meant_nothing_else(bench):
+    lib = """
+        mod other { pub type c_ulong = u64; }
+        mod fixed;
+        mod short;
+    """
+    short = """
+        «¦use core::ffi::c_long;» //~ same
+        pub fn widen(a: i32) -> i64 { «let b: core::ffi::c_long = a as core::ffi::c_long;¦let b: c_long = a as c_long;» b as _ } //~ same
+        pub fn retyped(a: i32) -> i64 { «let b: i64 = a as i64;¦let b: c_long = a as c_long;» b as _ } //~ pointer width
+    """
+    fixed = """
+        «¦use core::ffi::c_ulong;» //~ pointer width
+        use crate::other::*;
+        pub fn cut(a: u64) -> u64 { a as c_ulong as u64 }
+    """
+    files = {"Cargo.toml": manifest(), "src/lib.rs": lib, "src/short.rs": short, "src/fixed.rs": fixed}
+    await check(bench, files)
