@@ -19,6 +19,7 @@ from reox_lsp._gates.compare.witness import CompareWitness
 from reox_lsp._gates.evidence import EvidenceGate, Panel
 from reox_lsp._gates.identical.witness import IdenticalWitness
 from reox_lsp._gates.integrity.gate import IntegrityGate
+from reox_lsp._gates.marks import MarksWitness
 from reox_lsp._gates.patch import PatchGate
 from reox_lsp._gates.reach.observer import Observer
 from reox_lsp._gates.reach.witness import ReachWitness
@@ -117,7 +118,11 @@ class Session:
 
     def _panel(self, gates: Sequence[Gate]) -> Panel:
         project, flags = self.project, self.project.configuration.flags
-        witnesses: list[Witness] = [IdenticalWitness(project, flags), CompareWitness(project, flags)]
+        witnesses: list[Witness] = [
+            MarksWitness(project),
+            IdenticalWitness(project, flags),
+            CompareWitness(project, flags),
+        ]
         if self.observer.has_checks or not project.boots:
             witnesses.append(ReachWitness(self.observer))
         if project.boots:

@@ -30,7 +30,7 @@ from reox_lsp._workspace.text_files import is_utf8
 
 # Below this, scanning takes less time than handing the text to a worker.
 _WORKER_BYTES = 100_000
-_HAS_UNSAFE = re.compile(rb"\bunsafe\b")
+_HAS_UNSAFE = re.compile(rb'\bunsafe\b|\bextern\s+"C"\s+fn\s+\w')
 # Removing `unsafe` takes a look at the whole package, which for a larger one is too slow to follow typing.
 _HASTY_BYTES = 100_000
 

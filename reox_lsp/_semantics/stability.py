@@ -58,6 +58,8 @@ def may_be_aliased(analysis: Analysis, binding: Binding) -> bool:
     is_unique = type_of_binding(analysis, binding).name == "&mut"
     for use in binding.uses:
         access = access_of(analysis, use)
+        if type_of_binding(analysis, binding).name == "*" and _leads_away(analysis, access.place):
+            continue
         if (
             access.effect == Effect.UNKNOWN
             or parent_of(access.place).type == "reference_expression"
@@ -65,6 +67,11 @@ def may_be_aliased(analysis: Analysis, binding: Binding) -> bool:
         ):
             return True
     return False
+
+
+def _leads_away(analysis: Analysis, place: Node) -> bool:
+    """Whether it lies behind the raw pointer that it starts from, so that borrowing it leaves that alone."""
+    return any(step.type == "unary_expression" for step in steps_of(analysis.source, place)[1:])
 
 
 def are_apart(analysis: Analysis, one: Node, other: Node) -> bool:

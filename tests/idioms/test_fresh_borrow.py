@@ -5,6 +5,10 @@ from tests.idioms.checking import check
 RULE = "fresh-borrow"
 APPLIES = [
     (
+        "unsafe fn f(p: *mut Bag) { show(&(*p).out); let fresh0 = &mut (*p).size; let old = *fresh0; *fresh0 = old + 1; }",
+        "unsafe fn f(p: *mut Bag) { show(&(*p).out); let old = (*p).size; (*p).size = old + 1; }",
+    ),
+    (
         "unsafe fn f(p: *mut Bag) { let fresh0 = std::ptr::addr_of_mut!((*p).size); let old = *fresh0; next(); *fresh0 = old + 1; }",
         "unsafe fn f(p: *mut Bag) { let old = (*p).size; next(); (*p).size = old + 1; }",
     ),

@@ -35,6 +35,8 @@ LEAVES = {
         "the two may be the same": ("p: *mut i32, q: *const i32", "*p += *q; *p += *q; *p += *q; 0"),
         "a cell may be the same": ("p: *const i32, c: &std::cell::Cell<i32>", "*p + *p * *p + c.take() + *p"),
         "it is only handed on": ("p: *mut i32", "std::ptr::write_bytes(p, 0, 2); 0"),
+        "it checks for null": ("p: *const i32", "(p.is_null() || *p == 0) as i32 + *p * *p"),
+        "it reads one further": ("p: *const i32, n: i32", SUM.replace("isize)", "isize).add(1)")),
         "a field may be uninitialised": ("p: *const Pair", "(*p).a * (*p).a * (*p).a"),
         "the loop may stop early": (
             "p: *const i32, n: i32",

@@ -27,11 +27,6 @@ APPLIES = {
         "unsafe fn one() -> usize { 1 }\npub fn f(v: &[u8; 2]) -> u8 { unsafe { *v.get_unchecked(one()) } }",
         ("unsafe fn one", "fn one"),
     ),
-    "a panic that would now be caught keeps the ABI": (
-        'unsafe extern "C" fn one() -> u8 { 1 }\nfn main() { let _ = std::panic::catch_unwind(|| unsafe { one() }); }',
-        ("unsafe extern", "extern"),
-        ("unsafe { one() }", "one()"),
-    ),
     "a callback keeps its ABI": (
         'unsafe extern "C" fn on(_: i32) {}\nfn main() { let _f: Option<unsafe extern "C" fn(i32)> = Some(on); }',
         ('unsafe extern "C" fn on', 'extern "C" fn on'),

@@ -17,6 +17,16 @@ def program(items, body):
 
 
 APPLIES = {
+    "two steps, and a check for null": (
+        program(
+            "unsafe fn after(p: *const i32, i: i32) -> i32 { if p.is_null() || i < -1 { return 0; } *p.offset(i as isize).add(1) }\n",
+            "let a = [1, 2]; after(a.as_ptr(), -1);",
+        ),
+        ("p: *const i32", "p: &[i32]"),
+        ("p.is_null() || ", ""),
+        ("*p.offset(i as isize).add(1)", "p[(i as isize + 1) as usize]"),
+        ("a.as_ptr()", "&a"),
+    ),
     "a local": (
         program(BUMP, "let mut x = 0; bump(&mut x as *mut i32);"),
         BUMPED,
@@ -138,6 +148,20 @@ APPLIES = {
     ),
 }
 LEAVES = {
+    "a second step that goes back": (
+        program(
+            "unsafe fn before(p: *const i32) -> i32 { *p.add(0).sub(1) }\n",
+            "let a = [1, 2]; before(a.as_ptr().add(1));",
+        ),
+        "may be negative",
+    ),
+    "a third step": (
+        program(
+            "unsafe fn at(p: *const i32) -> i32 { *p.add(1).add(1).add(1) }\n",
+            "let a = [1; 4]; at(a.as_ptr());",
+        ),
+        "",
+    ),
     "a vector that was cleared": (
         program(
             "unsafe fn put(p: *mut i32) { *p.add(1) = 1; }\n",

@@ -2,6 +2,10 @@ GET = 'unsafe extern "C" fn get(p: *const u8) -> u8 { *p }\n'
 CALL = "fn main() { unsafe { get(8 as _) }; }\n"
 APPLIES = {
     "a private function": (GET + CALL, (' extern "C"', "")),
+    "one that has become safe": (
+        'extern "C" fn one() -> u8 { 1 }\nfn main() { one(); }',
+        ('extern "C" ', ""),
+    ),
     "a library's private function": (
         GET + "pub unsafe fn f(p: *const u8) -> u8 { get(p) }",
         (' extern "C"', ""),

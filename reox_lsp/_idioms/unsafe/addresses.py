@@ -93,6 +93,8 @@ def _address(program: Program, code: Code, node: Node) -> Address | None:
         inner = _address(program, code, call.receiver)
         if inner and call.name in ("cast", "cast_mut", "cast_const"):
             return _cast(code, inner, None) if call.name == "cast" else inner
+        if inner and inner.index is not None and not inner.pointees and further_step(code, inner.index):
+            return inner if without_brackets(call.receiver) == parent_of(parent_of(inner.index)) else None
         # After a cast, a step may be of another size.
         can_step = (
             inner and inner.index is None and not inner.pointees and inner.form in (Form.START, Form.POINTER)
@@ -158,7 +160,17 @@ def method_of(code: Code, receiver: Node) -> str:
 
 
 def as_index(code: Code, step: Node) -> Parts:
-    """The argument of `offset` or `add`, as a `usize`."""
+    """The argument of `offset` or `add`, with any further step, as a `usize`."""
+    if further := further_step(code, step):
+        rest = f" {'-' if further < 0 else '+'} {abs(further)}"
+        first: Parts = (
+            [step] if binds_tightly(step) or step.type == "type_cast_expression" else ["(", step, ")"]
+        )
+        return (
+            [*first, rest]
+            if method_name_around(code, step).endswith("add")
+            else ["(", *first, f"{rest}) as usize"]
+        )
     if (value := constant_of(code, step)) is not None and value >= 0:
         return [str(value)]
     bare = without_brackets(step)
@@ -170,6 +182,16 @@ def as_index(code: Code, step: Node) -> Parts:
     if method_name_around(code, step).endswith("add"):
         return [step]
     return [step, " as usize"] if binds_tightly(step) else ["(", step, ") as usize"]
+
+
+def further_step(code: Code, step: Node) -> int:
+    """The 1 of `p.offset(step).add(1)`, as C's `p + i + 1` comes out. Nought where there is none."""
+    pointer = parent_of(parent_of(step))
+    name = method_of(code, pointer)
+    if name not in ("add", "sub", "offset") or method_name_around(code, step) not in ("add", "offset"):
+        return 0
+    listed = arguments(parent_of(parent_of(pointer)))
+    return (constant_of(code, listed[0]) or 0) * (-1 if name == "sub" else 1) if listed else 0
 
 
 def method_name_around(code: Code, argument: Node) -> str:

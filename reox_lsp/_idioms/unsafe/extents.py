@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from reox_lsp._idioms.unsafe.addresses import constant_of, whole_place
+from reox_lsp._idioms.unsafe.addresses import constant_of, further_step, whole_place
 from reox_lsp._idioms.unsafe.certainty import always_finishes, always_runs
 from reox_lsp._idioms.unsafe.parameters import Access, Parameter, is_written
 from reox_lsp._idioms.unsafe.program import Code, Program
@@ -84,7 +84,7 @@ def _reads_every_field(program: Program, pointer: Parameter) -> bool:
 
 def _loop_of(program: Program, code: Code, access: Access) -> tuple[Node, str] | None:
     """For `p[i]` in `for i in 0..n`, that loop and `n`, which is a parameter that never changes."""
-    index = without_brackets(access.index) if access.index else None
+    index = without_brackets(access.index) if access.index and not further_step(code, access.index) else None
     if (
         index is not None
         and index.type == "type_cast_expression"

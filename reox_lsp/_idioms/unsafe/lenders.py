@@ -13,7 +13,7 @@ from reox_lsp._semantics.inference import type_of, type_of_binding
 from reox_lsp._semantics.scopes import Binding
 from reox_lsp._semantics.standard_methods import COMPUTING
 from reox_lsp._semantics.words import word_set
-from reox_lsp._syntax.expressions import arguments, is_part, operator, parent_of, part, with_brackets
+from reox_lsp._syntax.expressions import STRINGS, arguments, is_part, operator, parent_of, part, with_brackets
 from reox_lsp._syntax.nodes import ancestors, descendants, enclosing
 
 # These give back nothing that borrows from their receiver.
@@ -175,6 +175,8 @@ def _is_only_borrowed(program: Program, passing: Passing) -> bool:
 
 
 def _fate_of_use(program: Program, code: Code, use: Node, seen: set[Binding]) -> str:
+    if use.type in STRINGS and program.macro_called(code, parent_of(parent_of(use))) in READING_MACROS:
+        return "unshared"
     if use.type not in ("identifier", "self") or parent_of(use).type.startswith("token_"):
         macro = enclosing(use, ("macro_invocation",))
         is_plain = macro is not None and not re.search(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
-from reox_lsp._idioms.unsafe.addresses import STEPS, Form, borrowed_by, method_of, whole_place
+from reox_lsp._idioms.unsafe.addresses import STEPS, Form, borrowed_by, further_step, method_of, whole_place
 from reox_lsp._idioms.unsafe.passing import Passing, Swap, may_write, only_borrows, passings_in, swap_at
 from reox_lsp._idioms.unsafe.program import Code, Program, per_program
 from reox_lsp._semantics.inference import type_of
@@ -44,6 +44,8 @@ class Parameter:
     # To a function of a library.
     lendings: list[Passing] = field(default_factory=list)
     forwardings: list[Passing] = field(default_factory=list)
+    # Each `p.is_null() || rest` and the like, with its `rest`.
+    null_checks: list[tuple[Node, Node]] = field(default_factory=list)
     is_slice: bool = False
     is_written: bool = False
 
@@ -105,7 +107,8 @@ def _parameters_of(program: Program, code: Code) -> Iterator[Parameter]:
         binding = code.analysis.binding(part(node, "pattern"))
         if binding and binding.uses and not code.has_in_format_string(binding.name):
             parameter = Parameter(code, position, binding)
-            if all(_note(program, parameter, use) for use in binding.uses):
+            is_understood = all(_note(program, parameter, use) for use in binding.uses)
+            if is_understood and len(parameter.null_checks) < len(binding.uses):
                 yield parameter
 
 
@@ -114,6 +117,9 @@ def _note(program: Program, parameter: Parameter, use: Node) -> bool:
     code = parameter.code
     if use.type != "identifier" or enclosing(use, ("closure_expression", "async_block", "token_tree")):
         return False
+    if check := _null_check(code, use):
+        parameter.null_checks.append(check)
+        return True
     passing, access = passings_in(program, code).get(use), _access(code, use)
     if passing is None:
         writes = access and is_written(program, code, access.node)
@@ -142,11 +148,26 @@ def _note(program: Program, parameter: Parameter, use: Node) -> bool:
     return True
 
 
+def _null_check(code: Code, use: Node) -> tuple[Node, Node] | None:
+    """A condition that comes down to its other operand, once the pointer cannot be null."""
+    if method_of(code, use) != "is_null":
+        return None
+    test = parent_of(parent_of(use))
+    is_negated = parent_of(test).type == "unary_expression" and operator(code.source, parent_of(test)) == "!"
+    test = with_brackets(parent_of(test) if is_negated else test)
+    both = parent_of(test)
+    if both.type != "binary_expression" or operator(code.source, both) != ("&&" if is_negated else "||"):
+        return None
+    rest = part(both, "right" if is_part(test, both, "left") else "left")
+    return None if "is_null" in code.source.of(rest) else (both, rest)
+
+
 def _access(code: Code, use: Node) -> Access | None:
     pointer, index = with_brackets(use), None
     if method_of(code, pointer) in STEPS:
         call = parent_of(parent_of(pointer))
-        pointer, index = with_brackets(call), next(iter(arguments(call)), None)
+        index = next(iter(arguments(call)), None)
+        pointer = with_brackets(parent_of(parent_of(call)) if index and further_step(code, index) else call)
     place = parent_of(pointer)
     is_dereference = place.type == "unary_expression" and operator(code.source, place) == "*"
     return Access(place, use, index) if is_dereference else None

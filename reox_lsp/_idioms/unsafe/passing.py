@@ -19,6 +19,8 @@ _SWAP = (
     r"|(?::: )?(?:(?:std|core) :: )?ptr :: swap \( {a} , {b} \)"
     r"|(?::: )?(?:(?:std|core) :: )?mem :: swap \( & mut \* {a} , & mut \* {b} \)"
 )
+# Swapping a thing with itself changes nothing.
+_UNLESS_THE_SAME = r"^if (?:{a} == {b}|{b} == {a}) return (?:; )?"
 _READING = word_set(
     "puts fputs fwrite memcmp strcmp strncmp strcasecmp strlen strnlen strspn strcspn strdup atoi atol atof"
 )
@@ -130,6 +132,7 @@ def is_swap_helper(program: Program, entry: Entry) -> bool:
         return False
     words = [word for word in entry.words.all[entry.body + 1 : -1] if word not in ("unsafe", "{", "}")]
     body, (a, b) = " ".join(words).rstrip("; "), (pattern[-1] for pattern, _ in parameters)
+    body = re.sub(_UNLESS_THE_SAME.format(a=a, b=b), "", body)
     if program.package.named("ptr", "mod") or program.package.named("mem", "mod"):
         return False
     found = next(

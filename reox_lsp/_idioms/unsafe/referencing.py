@@ -17,7 +17,15 @@ from reox_lsp._semantics.purity import is_pure
 from reox_lsp._semantics.scopes import Binding
 from reox_lsp._semantics.stability import are_apart
 from reox_lsp._syntax import layout
-from reox_lsp._syntax.expressions import arguments, is_part, parent_of, part, with_brackets, without_brackets
+from reox_lsp._syntax.expressions import (
+    arguments,
+    is_part,
+    method_call,
+    parent_of,
+    part,
+    with_brackets,
+    without_brackets,
+)
 from reox_lsp._syntax.nodes import descendants, span_of
 from reox_lsp._syntax.statements import has_attribute, statements
 
@@ -37,6 +45,8 @@ def spelled_type(parameter: Parameter) -> str:
 
 def convert_body(proposal: Proposal, parameter: Parameter, still_raw: Sequence[Passing] = ()) -> None:
     code = parameter.code
+    for both, rest in parameter.null_checks:
+        proposal.rewrite(code, both, [rest])
     for swap in parameter.swaps:
         convert_swap(proposal, swap)
     for access in parameter.accesses:
@@ -150,10 +160,10 @@ def take_out_readers(proposal: Proposal, lendings: Sequence[Lending]) -> None:
     )
     if not readers:
         return
-    statement = _statement_that_starts_with(call)
+    statement = _statement_that_starts_with(call, all(_is_of_locals(code, listed[each]) for each in readers))
     names = {position: callee.entry.parameters[position][0][-1] for position in readers}
     others = [each for position, each in enumerate(listed) if position not in lent]
-    is_movable = all(is_pure(code.analysis, each) for each in others) and not any(
+    is_movable = all(is_pure(code.analysis, _unconverted(code, each)) for each in others) and not any(
         edit.span.overlaps(span_of(listed[position]))
         for edit in proposal.edits[code.path]
         for position in readers
@@ -171,6 +181,23 @@ def take_out_readers(proposal: Proposal, lendings: Sequence[Lending]) -> None:
         proposal.replace(code, listed[position], name)
 
 
+def _unconverted(code: Code, argument: Node) -> Node:
+    """`n` of `n.try_into().unwrap()`, for a number."""
+    outer = method_call(code.source, argument)
+    inner = method_call(code.source, outer.receiver) if outer and outer.name == "unwrap" else None
+    if inner and inner.name == "try_into" and type_of(code.analysis, inner.receiver).is_integer:
+        return inner.receiver
+    return argument
+
+
+def _is_of_locals(code: Code, argument: Node) -> bool:
+    """Then it needs no `unsafe`."""
+    return all(
+        each.type != "unary_expression" and (each.type != "identifier" or code.analysis.binding(each))
+        for each in descendants(argument)
+    )
+
+
 def _is_free(code: Code, name: str, statement: Node) -> bool:
     later = (each for each in descendants(parent_of(statement)) if each.start_byte >= statement.start_byte)
     is_used = any(each.child_count == 0 and code.source.of(each) == name for each in later)
@@ -183,18 +210,15 @@ def _reads(code: Code, argument: Node, loan: Loan) -> bool:
     return any(not are_apart(code.analysis, loan.address.place, whole_place(code, use)) for use in uses)
 
 
-def _statement_that_starts_with(call: Node) -> Node | None:
+def _statement_that_starts_with(call: Node, may_leave_unsafe: bool) -> Node | None:
     """The statement in which nothing is evaluated before the call."""
     node, found = call, None
     while True:
         parent = parent_of(node)
         if parent.type == "block":
             found = node
-            if (
-                parent_of(parent).type != "unsafe_block"
-                or statements(parent) != [node]
-                or not _is_on_one_line(parent)
-            ):
+            is_first = parent_of(parent).type == "unsafe_block" and statements(parent)[0] == node
+            if not is_first or not may_leave_unsafe:
                 return found
             node = parent_of(parent)
         elif parent.type in ("expression_statement", "return_expression") or (
@@ -203,10 +227,6 @@ def _statement_that_starts_with(call: Node) -> Node | None:
             node = parent
         else:
             return found
-
-
-def _is_on_one_line(node: Node) -> bool:
-    return node.start_point[0] == node.end_point[0]
 
 
 def _borrow(parameter: Parameter) -> str:

@@ -32,10 +32,9 @@ def made_safe(program: Program, rule: str) -> Iterator[Proposal]:
 
 
 def drop_unsafe(program: Program, proposal: Proposal, code: Code) -> None:
+    """Its C interface is left to `private-abi`, which needs more evidence."""
     if keyword := headers.modifier(code, "unsafe"):
         proposal.remove_word(code, keyword)
-    if not headers.why_signature_stays(program, code):
-        headers.remove_c_interface(program, proposal, code)
     proposal.settled.update(use.point for use in program.uses(code.entry).found)
 
 

@@ -98,7 +98,7 @@ def _can_be_safe(program: Program, code: Code, own: Sequence[Parameter]) -> bool
         # A reference or a struct among the others might lead to the same memory.
         and all(code.analysis.declared_type(part(each, "type")).is_scalar for each in others)
         and (len(own) == 1 or not any(each.is_written for each in own))
-        and not any(each.swaps or each.lendings or each.forwardings for each in own)
+        and not any(each.null_checks or each.swaps or each.lendings or each.forwardings for each in own)
         and all(need.point[1] in places for need in needs)
         and (len(needs) >= _LEAST_OPERATIONS * len(own) or any(each.is_slice for each in own))
         and not any("unsafe" in each.words.vocabulary for each in called)

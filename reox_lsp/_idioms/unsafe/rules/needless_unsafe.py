@@ -11,7 +11,7 @@ Each `unsafe` asks the reader to check something, and here there is nothing to c
 ## Example
 
 ```rust
-unsafe extern "C" fn double(n: i32) -> i32 {
+unsafe fn double(n: i32) -> i32 {
     n * 2
 }
 

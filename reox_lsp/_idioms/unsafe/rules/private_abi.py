@@ -48,8 +48,12 @@ from reox_lsp._idioms.unsafe.proposal import Proposal
 
 
 def propose(program: Program) -> Iterator[Proposal]:
+    entries = (each for each in program.package.entries if each.kind == "fn" and not each.is_test)
+    found = (program.code(each) for each in entries if b"extern" in each.text and "extern" in each.modifiers)
     candidates = [
-        code for code in program.functions if "extern" in code.entry.modifiers and headers.is_plain(code)
+        code
+        for code in found
+        if code.node.type == "function_item" and not code.node.has_error and headers.is_plain(code)
     ]
     if not candidates or headers.sees_unwinding(program, None):
         return
