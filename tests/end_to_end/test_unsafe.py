@@ -12,6 +12,9 @@ pytestmark = pytest.mark.needs("cargo", "cargo-clippy")
 LOMUTO = """
 #[no_mangle]
 pub unsafe extern "C" fn exchange(mut x: *mut c_int, mut y: *mut c_int) {
+    if x == y {
+        return;
+    }
     let mut kept: c_int = *x;
     *x = *y;
     *y = kept;
@@ -45,9 +48,6 @@ pub unsafe extern "C" fn sortAll(mut items: *mut c_int, mut first: c_int, mut la
 """
 HOARE = """
 unsafe extern "C" fn trade(mut p: *mut c_int, mut q: *mut c_int) {
-    if p == q {
-        return;
-    }
     let mut t: c_int = 0;
     t = *q;
     *q = *p;
@@ -108,7 +108,7 @@ unsafe fn by_index(mut v: *mut c_int, mut start: usize, mut end: usize) {
 """
 MAIN = """
 fn main() {
-    let mut one = vec![8, 3, 5, 3, 9, 1, 7];
+    let mut one = vec![2, 8, 3, 5, 3, 9, 1, 7];
     unsafe {
         sortAll(one.as_mut_ptr(), 0, (one.len() - 1).try_into().unwrap());
     }
@@ -154,7 +154,7 @@ def test_quicksorts_end_with_no_unsafe(bench):
         ["cargo", "run", "-q"], cwd=bench.root, capture_output=True, text=True, check=True
     )
     assert printed.stdout.splitlines() == [
-        "[1, 3, 3, 5, 7, 8, 9]",
+        "[1, 2, 3, 3, 5, 7, 8, 9]",
         "[0, 0, 1, 2, 3, 4, 5, 6, 7, 7, 8, 9]",
         "[0, 2, 2, 4, 6]",
     ]

@@ -107,7 +107,12 @@ def _unheard_of(comparison: Comparison, new: Entry) -> list[Operation]:
     before = unsafe_operations(comparison.old, old) if old else []
     after = unsafe_operations(comparison.new, new)
     group = _group_of(comparison, new)
-    had = Counter(each.name for entry in group.old for each in unsafe_operations(comparison.old, entry))
+    respelled = _respelled(group)
+    had = Counter(
+        respelled.get(each.name, each.name)
+        for entry in group.old
+        for each in unsafe_operations(comparison.old, entry)
+    )
     has = Counter(
         each.name
         for entry in group.new
@@ -126,6 +131,17 @@ def _unheard_of(comparison: Comparison, new: Entry) -> list[Operation]:
             is_new = has_grown and has[operation.name] > had[operation.name]
         found += [operation] * is_new
     return found
+
+
+def _respelled(group: Group) -> dict[str, str]:
+    """The calls of `quickSort`, which is `quick_sort` now."""
+    added = {
+        each.name.replace("_", ""): each.name
+        for each in group.added
+        if each.kind == "fn" and not each.is_foreign
+    }
+    removed = (each.name for each in group.removed if each.kind == "fn" and not each.is_foreign)
+    return {f"`{old}`": f"`{new}`" for old in removed if (new := added.get(old.replace("_", "").lower()))}
 
 
 def _group_of(comparison: Comparison, new: Entry) -> Group:

@@ -119,6 +119,10 @@ REJECTED = [
     ),
 ]
 TIDYING = [
+    whole(
+        "unsafe fn getOne(p: *const u8) -> u8 { *p }\nunsafe fn f(p: *const u8) -> u8 { getOne(p) }",
+        "unsafe fn get_one(p: *const u8) -> u8 { *p }\nunsafe fn f(p: *const u8) -> u8 { get_one(p) }",
+    ),
     in_unsafe("*p.offset(0 as i32 as isize)", "*p"),
     in_unsafe("*p.offset(i as isize)", "*p.add(i)"),
     in_unsafe("*(p as *const u8)", "*p.cast_const()"),
