@@ -1,5 +1,6 @@
 """The better gate: a rewrite removes what it was proposed for, or measures better, and brings no warning."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -42,7 +43,7 @@ class BetterGate:
         old, new = (old_lints.messages, new_lints.messages) if old_lints.succeeded else ((), ())
         fresh = _new_warnings(old, new)
         if fresh:
-            suspects = frozenset(rewrite for warning in fresh for rewrite in suspects_of(trial, warning))
+            suspects = frozenset(rewrite for warning in fresh for rewrite in _suspects(trial, warning, old))
             return Report(_warning(fresh[0]), suspects, new_lints.log, culprits=_warned_of(trial, old, fresh))
         before = await self._complaints(trial.base, trial.paths, old)
         after = await self._complaints(trial.result, trial.paths, new)
@@ -97,6 +98,28 @@ def _new_warnings(old: Iterable[Message], new: Sequence[Message]) -> list[Messag
     known = {(lint.text, lint.path) for lint in old}
     fresh = [lint for lint in new if (lint.code, lint.path) in extra and not lint.code.startswith("clippy::")]
     return sorted(fresh, key=lambda lint: (lint.text, lint.path) in known)
+
+
+def _suspects(trial: Trial, warning: Message, old: Iterable[Message]) -> list[Rewrite]:
+    """An import is in use again as soon as one of the rewrites that took its uses away is left out."""
+    path = warning.path
+    if warning.code != "unused_imports" or path not in trial.edits or path is None:
+        return suspects_of(trial, warning)
+    known = {name for lint in old if (lint.code, lint.path) == (warning.code, path) for name in _names(lint)}
+    texts, found = (trial.old_text(path), trial.new_text(path)), []
+    extents = [(each, span) for each in trial.rewrites if (span := each.extents().get(path))]
+    for name in _names(warning) - known:
+        use = re.compile(rb"(?<![\w:])%b\b" % name.encode())
+        found += [
+            rewrite
+            for rewrite, span in extents
+            if use.search(span.of(texts[0])) and not use.search(trial.span_after(path, span).of(texts[1]))
+        ][-1:]
+    return found or suspects_of(trial, warning)
+
+
+def _names(warning: Message) -> set[str]:
+    return set(re.findall(r"(\w+)`", warning.text))
 
 
 def _warning(lint: Message) -> Outcome:
