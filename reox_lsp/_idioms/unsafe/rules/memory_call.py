@@ -27,7 +27,7 @@ becomes
 ```rust
 fn padded(name: &[u8], length: usize) -> [u8; 8] {
     let mut field = [0_u8; 8];
-    field[..8].fill(b' ');
+    field.fill(b' ');
     field[..length].copy_from_slice(&name[..length]);
     field
 }
