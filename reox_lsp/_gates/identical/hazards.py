@@ -40,7 +40,13 @@ _INVOKES = re.compile(rb"\s*!\s*[(\[{]")
 _C_MODULE = r"(?:core::ffi|std::ffi|std::os::raw)::"
 _C_IMPORT = re.compile(rf"use(?:::)?{_C_MODULE}\{{?([\w,]+)\}}?;")
 _C_PATH = re.compile(rf"\b{_C_MODULE}\w+".encode())
-_NO_OPERATION = re.compile(r"\bas (?::: )?(?:\w+ :: )*\w+|(?::: )?\b(?:core|std) :: ffi ::|\breturn\b|[(),;]")
+_NUMBERS = ("integer_literal", "char_literal")
+_ZERO = re.compile(r"0(?:_?i(?:32|size))?")
+# These three read words with a space between each two.
+_CAST = re.compile(r" as (?::: )?(?:\w+ :: )*\w+")
+_ZERO_STEP = re.compile(r"\. (?:wrapping_)?offset \( 0 \)")
+_C_PREFIX = re.compile(r"(?::: )?\b(?:core|std) :: ffi ::")
+_NO_OPERATION = frozenset({"(", ")", ",", ";", "return", "0", "#"})
 _LOOK_BEHIND = 200
 # Safe wherever they are called, on the standard types.
 _SAFE_CALLS = re.compile(
@@ -127,6 +133,15 @@ class _Side:
         suffixes = {found[0] for word in self.words if (found := _INTEGER_TYPE.search(word))}
         return suffixes | {word for word in self.words if word in aliases}
 
+    def operations(self) -> list[str]:
+        """Its words, but for casts, brackets, steps of zero, and which number or character a literal is."""
+        words = (
+            ("0" if _ZERO.fullmatch(word) else "#") if token.type in _NUMBERS else word
+            for word, token in zip(self.words, self.tokens, strict=True)
+        )
+        kept = _ZERO_STEP.sub("", _CAST.sub("", " ".join(words)))
+        return [word for word in _C_PREFIX.sub("", kept).split() if word not in _NO_OPERATION]
+
     def unchecked_operations(self) -> Counter[str]:
         """Dereferences and borrows. Inside a macro's arguments, any `*` or `&` could be one."""
         return Counter(
@@ -205,8 +220,8 @@ def _asks_more(old: _Side, new: _Side, analysis: Callable[[], Analysis]) -> bool
 
 def _keeps_operations(trial: Trial, change: Change) -> bool:
     """The tokens on each side of what was deleted count as changed, though they are not new."""
-    old, new = (_NO_OPERATION.sub("", " ".join(side.words)).split() for side in _wholes(trial, change))
-    return old == new
+    old, new = _wholes(trial, change)
+    return old.operations() == new.operations()
 
 
 def _is_harmless_call(analysis: Analysis, name: Node) -> bool:

@@ -47,6 +47,8 @@ async def test_a_cast_may_go_only_where_no_target_needs_it(bench):
         pub unsafe fn wrapped(p: *const u8, i: usize) -> u8 { *«p.offset(i as isize)¦p.add(i)» } //~ unknown
         pub unsafe fn tail(p: *const u8) -> u8 { «return next(p);¦next(p)» } //~ same
         pub unsafe fn borrowed(p: *mut u8) -> *mut u8 { «&raw mut *p¦&mut *p» } //~ safety condition
+        pub unsafe fn zero(p: *mut *mut u8) -> u8 { *«(*p).wrapping_offset(0_isize)¦*p» } //~ same
+        pub unsafe fn idle(p: *const u8) { let _ = «p¦p.offset(1)»; } //~ safety condition
         pub unsafe fn bounded(p: *const u8) -> *const u8 { «p.wrapping_offset(1)¦p.add(1)» } //~ safety condition
     """
     await check(bench, {"Cargo.toml": manifest(), "src/lib.rs": lib})
