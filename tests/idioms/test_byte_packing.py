@@ -29,6 +29,10 @@ APPLIES = [
         "fn f(v: &mut [u8; 4], x: u16) { v[2] = (x >> 8) as u8; v[3] = x as u8; }",
         "fn f(v: &mut [u8; 4], x: u16) { v[2..4].copy_from_slice(&x.to_be_bytes()); }",
     ),
+    (
+        "fn f(b: &[u8], i: usize) -> u16 { (b[i + 1] as u16) << 8 | b[i] as u16 }",
+        "fn f(b: &[u8], i: usize) -> u16 { u16::from_le_bytes([b[i], b[i + 1]]) }",
+    ),
 ]
 LEAVES = {
     "signed bytes spread their sign": "fn f(a: i8, b: i8) -> u16 { (a as u16) << 8 | b as u16 }",

@@ -16,8 +16,8 @@ APPLIES = [
         "fn f(b: &mut Bag, n: usize) { b.size = b.size.max(n); }",
     ),
     (
-        "fn f(m: &mut i8, v: &[i8]) { if v[0] < *m { *m = v[0]; } }",
-        "fn f(m: &mut i8, v: &[i8]) { *m = (*m).min(v[0]); }",
+        "fn f(m: &mut [i8], v: i8) { if v < m[0] { m[0] = v; } }",
+        "fn f(m: &mut [i8], v: i8) { m[0] = m[0].min(v); }",
     ),
     (
         "fn f(v: &[u8]) -> u8 { let mut m = 0; if v[0] > m { m = v[0]; } m }",
@@ -31,7 +31,7 @@ LEAVES = {
     "another value": "fn f(a: u8, b: u8) -> u8 { if a < b { a } else { b + 1 } }",
     "no value": "fn f(a: u8, b: u8) { if a < b { a; } else { b; } }",
     "a static": "static mut M: u8 = 0; unsafe fn f(a: u8) { if a > M { M = a; } }",
-    "a raw pointer": "unsafe fn f(m: *mut u8, a: u8) { if a > *m { *m = a; } }",
+    "a raw pointer": "unsafe fn f(m: *mut (u8,), a: u8) { if a > (*m).0 { (*m).0 = a; } }",
     "either may panic": "fn f(v: &mut [u8], a: u8) { if a + 1 > v[0] { v[0] = a + 1; } }",
     "the end of a ladder": "fn f(mut a: u8) { if a == 1 { show(1); } else if a > 9 { a = 9; } show(a); }",
     "a constant function": "const fn f(a: u8, b: u8) -> u8 { if a < b { a } else { b } }",

@@ -30,9 +30,13 @@ fn swapped(bytes: &[u8]) -> [u8; 2] {
 ## When the fix is safe
 
 The crate allows Rust 1.32. Declarations show that each part is a `u8`, or that the integer has exactly that
-many bytes on every target. The parts are evaluated in the same order as before. An integer that is taken
-apart has no side effects, and does not depend on where its bytes go; no store can panic half way.
+many bytes on every target. The parts are evaluated in the same order as before, unless they are only elements
+at falling indices: those are listed rising, so a panic for a short slice may name another index. An integer
+that is taken apart has no side effects, and does not depend on where its bytes go; no store can panic half
+way.
 """
+
+from itertools import pairwise
 
 from tree_sitter import Node
 
@@ -80,8 +84,21 @@ def _joined(analysis: Analysis, chain: Node) -> Suggestion | None:
     widths = {wide for wide, _ in parts}
     if len(parts) < len(operands) or len(widths) != 1 or _WIDTHS.get(wide := widths.pop()) != len(parts):
         return None
+    if _run_backwards(analysis, [byte for _, byte in parts]):
+        parts, order = parts[::-1], "be" if order == "le" else "le"
     text = f"{wide}::from_{order}_bytes([{', '.join(bare(source, byte) for _, byte in parts)}])"
     return Suggestion(f"use `from_{order}_bytes`", span_of(chain), [in_place_of(source, chain, text)])
+
+
+def _run_backwards(analysis: Analysis, parts: list[Node]) -> bool:
+    """As in `b[i + 1], b[i]`, which would name the opposite of the order that the bytes have in `b`."""
+    if not all(each.type == "index_expression" and is_pure(analysis, each) for each in parts):
+        return False
+    offsets = []
+    for index in (without_brackets(code_children(each)[1]) for each in parts):
+        is_sum = operator(analysis.source, index) == "+"
+        offsets.append(constant_value(analysis, sides(index)[1] if is_sum else index) or 0)
+    return all(one == other + 1 for one, other in pairwise(offsets))
 
 
 def _widened_byte(analysis: Analysis, node: Node) -> tuple[str, Node] | None:

@@ -48,6 +48,7 @@ from reox_lsp._semantics.purity import is_pure
 from reox_lsp._syntax import layout
 from reox_lsp._syntax.expressions import (
     ORDERINGS,
+    binds_tightly,
     operand,
     operator,
     parent_of,
@@ -96,6 +97,8 @@ def examine(branching: Node, analysis: Analysis) -> Suggestion | None:
     statement = statement_of(branching)
     if not statement or has_attribute(statement) or not _is_local(analysis, kept):
         return None
+    if not binds_tightly(kept):
+        return None  # `*m = (*m).min(x)` is no easier to read.
     text = f"{source.of(kept)} = {followed(source.of(kept), f'.{method}({source.of(taken)})')};"
     return Suggestion(message, span, [layout.replace(source, with_semicolon(statement), text)])
 
