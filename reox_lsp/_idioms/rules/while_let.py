@@ -84,7 +84,8 @@ def examine(loop: Node, analysis: Analysis) -> Suggestion | None:
         return None
     message, header = "make this a `while let` loop", loop_header(loop)
     indent = layout.indent_at(source, loop.start_byte)
-    opening = f"while let {layout.moved_to(source, pattern, indent + layout.indent_unit(source))} = {source.of(subject)}"
+    wanted = layout.moved_to(source, pattern, indent + layout.indent_unit(source))
+    opening = f"while let {wanted} = {source.of(subject)}"
     if work:
         text = f"{opening} {layout.as_block(source, work, indent)}"
         return Suggestion(message, header, [layout.replace(source, Span(header.start, loop.end_byte), text)])
