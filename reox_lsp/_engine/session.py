@@ -21,6 +21,7 @@ from reox_lsp._gates.identical.witness import IdenticalWitness
 from reox_lsp._gates.integrity.gate import IntegrityGate
 from reox_lsp._gates.marks import MarksWitness
 from reox_lsp._gates.patch import PatchGate
+from reox_lsp._gates.question_mark import QuestionMarkWitness
 from reox_lsp._gates.reach.observer import Observer
 from reox_lsp._gates.reach.witness import ReachWitness
 from reox_lsp._gates.run import RunGate
@@ -120,6 +121,7 @@ class Session:
         project, flags = self.project, self.project.configuration.flags
         witnesses: list[Witness] = [
             MarksWitness(project),
+            QuestionMarkWitness(project),
             IdenticalWitness(project, flags),
             CompareWitness(project, flags),
         ]

@@ -1,6 +1,6 @@
 """Spellings that the language defines to mean the same under every configuration, and on every target.
 
-They are `Point { x: x }` for `Point { x }`, and `...` for `..=` in a pattern.
+`Point { x: x }` for `Point { x }`, `...` for `..=` in a pattern, and `f(u8)` for `f(_: u8)` in a trait.
 """
 
 import re
@@ -24,24 +24,34 @@ def only_respells(trial: Trial, rewrite: Rewrite) -> bool:
     if len(rewrite.files) != 1 or not (file := rewrite.files[0]).edits or file.path.suffix != ".rs":
         return False
     extent, old_text = hull(edit.span for edit in file.edits), trial.old_text(file.path)
-    if not _EITHER_SPELLING.search(extent.of(old_text)):
+    if not _EITHER_SPELLING.search(extent.of(old_text) + file.edits[0].text):
         return False
     sides = (parse(old_text), extent), (parse(trial.new_text(file.path)), trial.span_after(file.path, extent))
-    old, new = (_plainly(*side) for side in sides)
+    old, new = _plainly(*sides[0], is_new=False), _plainly(*sides[1], is_new=True)
     return old == new and not any(_may_be_read(*side) for side in sides)
 
 
-def _plainly(source: Source, span: Span) -> list[tuple[str, str]]:
+def _plainly(source: Source, span: Span, *, is_new: bool) -> list[tuple[str, str]]:
     """Comments included, since a doc comment is an attribute."""
     return [
         ("..=", "..=") if _is_old_range(token) else (token.type, source.of(token))
         for token in tokens(source, span)
-        if not _repeats_its_value(source, token)
+        if not _repeats_its_value(source, token) and not (is_new and _names_nothing(token))
     ]
 
 
 def _is_old_range(token: Node) -> bool:
     return token.type == "..." and parent_of(token).type == "range_pattern"
+
+
+def _names_nothing(token: Node) -> bool:
+    """The `_` or the `:` of a parameter `_: T`. Only edition 2015 can do without them."""
+    parameter = parent_of(token)
+    return (
+        parameter.type == "parameter"
+        and parameter.children[0].type == "_"
+        and token in parameter.children[:2]
+    )
 
 
 def _repeats_its_value(source: Source, token: Node) -> bool:
@@ -55,12 +65,13 @@ def _repeats_its_value(source: Source, token: Node) -> bool:
 
 def _may_be_read(source: Source, span: Span) -> bool:
     """By a macro, for which tokens are data. The arguments of `name!(..)` are no fields or patterns here."""
-    around = {outer for token in code_tokens(source, span) for outer in ancestors(token)}
-    around.update(ancestors(source.node_at(span)))
-    return any(
-        outer.has_error
-        or macro_name(source, outer)
-        or not all(map(_BUILT_IN.match, attributes(source, outer)))
-        for outer in around
-        if outer.type != "source_file"
-    )
+    places = [*code_tokens(source, span), source.node_at(span)]
+    around = {outer for place in places for outer in ancestors(place) if outer.type != "source_file"}
+    is_unread = not any(outer.has_error or macro_name(source, outer) for outer in around)
+    return not is_unread or any(has_foreign_attribute(source, place) for place in places)
+
+
+def has_foreign_attribute(source: Source, node: Node) -> bool:
+    """On it or around it: one that may be a procedural macro, or that exports a macro."""
+    around = (outer for outer in ancestors(node) if outer.type != "source_file")
+    return not all(_BUILT_IN.match(mark) for outer in around for mark in attributes(source, outer))

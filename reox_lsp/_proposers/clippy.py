@@ -77,9 +77,9 @@ def _changes(text: bytes, edits: list[Edit]) -> bool:
 
 
 def _fixes_an_argument(text: bytes, edits: list[Edit]) -> bool:
-    """In the body of a macro, clippy may write what one invocation passes in place of `$x`."""
+    """Clippy may write what one invocation passes in place of `$x`, or the reverse."""
     old = {name for edit in edits for name in _METAVARIABLE.findall(edit.span.of(text))}
-    return not old <= {name for edit in edits for name in _METAVARIABLE.findall(edit.text)}
+    return old != {name for edit in edits for name in _METAVARIABLE.findall(edit.text)}
 
 
 def _without_brackets(text: bytes, edit: Edit) -> Edit:

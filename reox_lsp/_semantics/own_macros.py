@@ -7,11 +7,18 @@ from tree_sitter import Node
 from reox_lsp._semantics.analysis import Analysis, remembered
 from reox_lsp._semantics.macros import FORMATTING
 from reox_lsp._syntax.nodes import ancestors, code_text, descendants, macro_name, name_of
+from reox_lsp._syntax.precedence import followed
 
 _EVALUATING = FORMATTING | {"vec", "try", "assert_eq", "assert_ne"}
 _INVOKED = re.compile(r"(\w+) ?! [(\[{]")
 _TAKES_APART = re.compile(r": (?:tt\b|(?:ident|path|ty|pat|meta) !)|\b(?:r#)?try ?! \( \$\w+ :")
 _KEYWORDS = frozenset({"if", "while", "match", "return", "in", "break"})
+
+
+def is_one_piece(code: str) -> bool:
+    """Whether a `?` would apply to all of it. A metavariable is one piece, and a repetition may not be."""
+    plain = re.sub(r"\$(?=\w)", "_", code)
+    return not plain.lstrip().startswith("{") and followed(plain, "?") == f"{plain}?"
 
 
 def is_only_evaluated(analysis: Analysis, token: Node) -> bool:

@@ -34,6 +34,8 @@ class Message:
     span: Span = _NOWHERE
     line: int = 0
     suggestions: tuple[Suggestion, ...] = ()
+    # The file and offset at which the code is written, which may be in the body of a macro.
+    origin: tuple[Path, int] | None = None
 
     @property
     def headline(self) -> str:
@@ -77,7 +79,8 @@ def read_output(text: str, locate: Callable[[str], Path]) -> CompilerOutput:
             elif reason == "compiler-message" or "spans" in record:
                 message = _message(record["message"] if reason else record, locate)
                 if message is not None:
-                    messages.setdefault((message.code, message.text, message.path, message.span), message)
+                    key = message.code, message.text, message.path, message.span, message.origin
+                    messages.setdefault(key, message)
         except (KeyError, TypeError, AttributeError, IndexError):
             continue  # Build scripts and macros can print anything.
     return CompilerOutput(tuple(messages.values()), tuple(artifacts), finished_well)
@@ -116,6 +119,7 @@ def _message(record: Json, locate: Callable[[str], Path]) -> Message | None:
     rendered = record.get("rendered") or record["message"]
     if primary is None:
         return Message(is_error, code, record["message"], rendered)
+    origin = locate(primary["file_name"]), primary["byte_start"]
     # The place to show is where the outermost macro was invoked.
     while primary.get("expansion"):
         primary = primary["expansion"]["span"]
@@ -129,6 +133,7 @@ def _message(record: Json, locate: Callable[[str], Path]) -> Message | None:
         Span(primary["byte_start"], primary["byte_end"]),
         primary["line_start"],
         tuple(suggestion for suggestion in suggestions if suggestion.parts),
+        origin,
     )
 
 

@@ -3,6 +3,7 @@
 from reox_lsp._domain.edits import Edit
 from reox_lsp._domain.rewrite import FileEdits, Proposer, Rewrite
 from reox_lsp._domain.trial import Trial
+from reox_lsp._domain.verdicts import unknown
 from reox_lsp._engine.session import Subject, open_project, start_session
 from reox_lsp._gates.changes import changes_of
 from reox_lsp._workspace.discovery import workspace_of
@@ -31,7 +32,9 @@ async def reasons(bench, make_witness, replacements, file="src/lib.rs"):
     assert {change.rewrite for change in changes} == set(rewrites)
     return {
         old: " ".join(
-            testimony.outcomes[change].reason for change in changes if change.rewrite is rewrite
+            testimony.outcomes.get(change, unknown("not heard")).reason
+            for change in changes
+            if change.rewrite is rewrite
         ).strip()
         for rewrite, old in rewrites.items()
     }

@@ -33,18 +33,16 @@ apply to only a part of the argument. Among a macro's tokens, nothing may quote 
 macro around is well known, or is defined in the same file with no `tt` fragment.
 """
 
-import re
 
 from tree_sitter import Node
 
 from reox_lsp._domain.edits import Edit, Span
 from reox_lsp._idioms.suggestion import Suggestion
 from reox_lsp._semantics.analysis import Analysis
-from reox_lsp._semantics.own_macros import is_only_evaluated
+from reox_lsp._semantics.own_macros import is_one_piece, is_only_evaluated
 from reox_lsp._syntax import layout
 from reox_lsp._syntax.expressions import arguments, binds_tightly, part
 from reox_lsp._syntax.nodes import COMMENTS, macro_name, span_of
-from reox_lsp._syntax.precedence import followed
 from reox_lsp._syntax.source import Source
 
 GROUP = "written"
@@ -82,9 +80,9 @@ def _among_tokens(analysis: Analysis, name: Node) -> Suggestion | None:
     if not inside or inside[-1].type == ",":
         return None
     argument = layout.between(inside[0], inside[-1])
-    # A metavariable is one piece wherever it lands. A repetition does not parse, and so keeps its brackets.
-    text = re.sub(r"\$(?=\w)", "_", argument.of(source.text).decode(errors="replace"))
-    is_tight = "{" not in text and followed(text, "?") == f"{text}?"
+    is_tight = all(
+        each.children[0].type != "{" for each in inside if each.type == "token_tree"
+    ) and is_one_piece(argument.of(source.text).decode(errors="replace"))
     edits = [
         layout.replace(source, Span(name.start_byte, argument.start), "" if is_tight else "("),
         layout.replace(source, Span(argument.end, brackets.end_byte), "?" if is_tight else ")?"),
