@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -33,9 +34,10 @@ pub fn level_{n}(reading: u32) -> u32 {{
 """
 # A rewrite of each kind of evidence, and a test, so that `cargo test` has work to do.
 CLICKS = {
-    "identical": "pub fn scaled(x: u32) -> u32 {\n    x.wrapping_mul(3 as u8 as u32)\n}\n",
-    "compared": FUNCTION.format(n=0).partition("\n")[2],
+    "identical": "pub fn scaled_{n}(x: u32) -> u32 {{\n    x.wrapping_mul({n} as u8 as u32)\n}}\n",
+    "compared": "".join(FUNCTION.splitlines(keepends=True)[1:8]),
 }
+ROUNDS = 5
 TEST = "\n#[test]\nfn runs() {\n    assert_eq!(1 + 1, 2);\n}\n"
 NEVER = {"editor": {"verify-ahead": "never"}}
 
@@ -65,7 +67,9 @@ def start(folder):
     shutil.copytree(EXAMPLE, folder, ignore=shutil.ignore_patterns("target"))
     file, imports, starts = folder / "src/lib.rs", [], []
     for _ in range(15):
-        imports.append(timed(lambda: subprocess.run([sys.executable, "-c", "import pygls.lsp.server"], check=True)))
+        imports.append(
+            timed(lambda: subprocess.run([sys.executable, "-c", "import pygls.lsp.server"], check=True))
+        )
         with Client(folder) as client:
             client.open(file, file.read_text())
             assert client.next("textDocument/publishDiagnostics")["params"]["diagnostics"]
@@ -124,34 +128,39 @@ def edited(text, edits):
     lines = text.splitlines(keepends=True)
     for edit in reversed(edits):
         first, last = (
-            sum(map(len, lines[: end["line"]])) + end["character"] for end in (edit["range"]["start"], edit["range"]["end"])
+            sum(map(len, lines[: end["line"]])) + end["character"]
+            for end in (edit["range"]["start"], edit["range"]["end"])
         )
         text = text[:first] + edit["newText"] + text[last:]
     return text
 
 
 def click(folder):
-    """Each click is on a text that the server has never seen, so it has to test the untouched code too."""
-    for evidence, source in CLICKS.items():
-        file, twin = (crate(folder / name / evidence, source + TEST) for name in ("ours", "theirs"))
+    """A click starts from the last one's text, or else from a new one, whose tests have to run too."""
+    for evidence, function in CLICKS.items():
+        text = "".join(function.format(n=n) for n in range(3 * ROUNDS + 1)) + TEST
+        file, twin = (crate(folder / name / evidence, text) for name in ("ours", "theirs"))
 
         def cargo_test(twin=twin):
             subprocess.run(["cargo", "test", "-q"], cwd=twin.parents[1], check=True, capture_output=True)
 
         with Client(file.parents[1], NEVER) as client:
-            client.open(file, source + TEST)
-            clicks, tests, instant = [], [], []
-            for number in range(11):
-                text = f"{source}{TEST}\npub const ROUND: u32 = {number};\n"
-                if number == 8:
+            client.open(file, text)
+            times = defaultdict(list)
+            for case in ["cold", *["warm", "after typing"] * ROUNDS, *["ahead"] * ROUNDS]:
+                text += f"const _: u32 = {len(text)};\n" * (case == "after typing")
+                if case == "ahead" and not times[case]:
                     client.tell("reox/userSettings", settings={"editor": {"verify-ahead": "always"}})
-                seconds, new, message = clicked(client, file, text, is_ahead=number >= 8)
+                seconds, text, message = clicked(client, file, text, is_ahead=case == "ahead")
                 assert f"Evidence: {evidence}" in message, message
-                (instant if number >= 8 else clicks).append(seconds)
-                twin.write_text(new)
-                tests.append(timed(cargo_test))
-        show(f"click to edit, {evidence}", median(clicks[1:]), "a warm `cargo test`", median(tests[1:]))
-        print(f"click to edit, {evidence}, verified beforehand: {max(instant) * 1000:.0f} ms at most")
+                times[case].append(seconds)
+                if case != "ahead":
+                    twin.write_text(text)
+                    times["cargo"].append(timed(cargo_test))
+        for case in ("warm", "after typing"):
+            yardstick = median(times["cargo"][1:])
+            show(f"click to edit, {evidence}, {case}", median(times[case]), "a warm `cargo test`", yardstick)
+        print(f"click to edit, {evidence}, verified beforehand: {max(times['ahead']) * 1000:.0f} ms at most")
 
 
 def memory(folder):

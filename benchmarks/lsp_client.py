@@ -16,7 +16,10 @@ class Client:
     def __init__(self, root, settings=None):
         self.started = time.perf_counter()
         self.process = subprocess.Popen(
-            [Path(sys.executable).with_name("reox-lsp")], cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            [Path(sys.executable).with_name("reox-lsp")],
+            cwd=root,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
         )
         self.jobs = 0
         self._inbox = queue.Queue()
@@ -25,7 +28,7 @@ class Client:
         threading.Thread(target=self._read, daemon=True).start()
         capabilities = {"experimental": {"reoxClient": True}}
         self.ask("initialize", processId=None, rootUri=root.as_uri(), capabilities=capabilities)
-        self.tell("initialized")
+        self.send({"method": "initialized", "params": {}})
         if settings:
             self.tell("reox/userSettings", settings=settings)
 
@@ -57,7 +60,9 @@ class Client:
 
     def click(self, action):
         command = action["command"]
-        self.tell_request("workspace/executeCommand", command=command["command"], arguments=command["arguments"])
+        self.tell_request(
+            "workspace/executeCommand", command=command["command"], arguments=command["arguments"]
+        )
 
     def tell(self, method, **params):
         self.send({"method": method, "params": params or None})

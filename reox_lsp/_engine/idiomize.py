@@ -15,6 +15,7 @@ from reox_lsp._engine.result import Result, Wish
 from reox_lsp._engine.session import Subject, open_project, start_session
 from reox_lsp._engine.survey import Survey
 from reox_lsp._idioms.choice import is_lint
+from reox_lsp._workspace.baseline import keep_baseline
 from reox_lsp._workspace.homes import user_settings_file
 from reox_lsp._workspace.text_files import is_utf8
 
@@ -58,6 +59,10 @@ async def idiomize(
         free = FreeRounds(course)
         if wish.goal is None:
             await free.run()
+        if course.verified and not session.baseline.notices:
+            # These rewrites add no test, and passed the checks as the untouched code did. So the next run,
+            # which is likely to start from them, has its baseline already.
+            keep_baseline(session.baseline, project, course.latest, subject.cache)
         use, fault = None, ""
         if has_model:
             # The prompts and the SDK are slow to import.

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from reox_lsp._domain.diffs import line_edits, narrowed
+from reox_lsp._domain.diffs import narrowed
 from reox_lsp._domain.edits import Edit, OffsetMap, Span, inverse
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._lsp.contracts import Function, Hint, Scan, changed_at
 from reox_lsp._lsp.documents import Document
 from reox_lsp._lsp.editor import Editor
+from reox_lsp._lsp.typed import lines_typed
 
 # Up to this size a fresh scan takes no time that a person would notice.
 _SMALL_BYTES = 40_000
@@ -49,7 +50,7 @@ class Knowledge:
 
     @cached_property
     def _lines_typed(self) -> list[Edit]:
-        return [] if self.old == self.new else line_edits(self.old, self.new)
+        return list(lines_typed(self.old, self.new))
 
     @cached_property
     def _maps(self) -> tuple[OffsetMap, OffsetMap]:

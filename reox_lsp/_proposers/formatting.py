@@ -3,6 +3,7 @@
 rustfmt's word counts only where the author follows it, which shows in what it would do to the old text.
 """
 
+import asyncio
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -27,18 +28,22 @@ class Formatter:
 
     async def edits(self, path: Path, old: bytes, rewriting: Sequence[Edit], edition: int) -> list[Edit]:
         """Edits to make after `rewriting` has been applied to `old`."""
-        if self._unformatted.get(path, (None,))[0] != old:
-            wanted = await self._wanted(path, old, edition)
-            self._unformatted[path] = old, None if wanted is None else [edit.span for edit in wanted]
-        unformatted = self._unformatted[path][1]
         new = apply_edits(old, rewriting)
-        wanted = None if unformatted is None else await self._wanted(path, new, edition)
+        unformatted, wanted = await asyncio.gather(
+            self._unformatted_in(path, old, edition), self._wanted(path, new, edition)
+        )
         if unformatted is None or not wanted:
             return []
         chosen = choose(old, rewriting, unformatted, wanted)
         if len(list(parse(apply_edits(new, chosen)).errors())) > len(list(parse(new).errors())):
             return []
         return [part for edit in chosen for part in narrowed(new, edit)]
+
+    async def _unformatted_in(self, path: Path, text: bytes, edition: int) -> list[Span] | None:
+        if self._unformatted.get(path, (None,))[0] != text:
+            wanted = await self._wanted(path, text, edition)
+            self._unformatted[path] = text, None if wanted is None else [edit.span for edit in wanted]
+        return self._unformatted[path][1]
 
     async def _wanted(self, path: Path, text: bytes, edition: int) -> list[Edit] | None:
         """What rustfmt would change, in whole lines of `text`."""

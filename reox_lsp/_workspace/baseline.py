@@ -80,13 +80,17 @@ async def cached_baseline(project: Project, snapshot: Snapshot, cache: Path) -> 
     baseline = _stored(project, snapshot, cache)
     if baseline is None:
         baseline = await take_baseline(project, snapshot)
-        file = _file(project, snapshot, cache)
-        write_atomically(file, TypeAdapter(Baseline).dump_json(baseline))
-        with suppress(OSError):
-            for old in sorted(file.parent.glob("*.json"), key=os.path.getmtime)[:-_BASELINES_KEPT]:
-                old.unlink()
+        keep_baseline(baseline, project, snapshot, cache)
     project.plan = baseline.plan
     return baseline
+
+
+def keep_baseline(baseline: Baseline, project: Project, snapshot: Snapshot, cache: Path) -> None:
+    file = _file(project, snapshot, cache)
+    write_atomically(file, TypeAdapter(Baseline).dump_json(baseline))
+    with suppress(OSError):
+        for old in sorted(file.parent.glob("*.json"), key=os.path.getmtime)[:-_BASELINES_KEPT]:
+            old.unlink()
 
 
 async def take_baseline(project: Project, snapshot: Snapshot) -> Baseline:

@@ -1,9 +1,11 @@
 """A workspace's own checks, run in its shadow: the configured commands, or else the builder's."""
 
+import asyncio
+import json
 import re
 import shlex
 import shutil
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -21,17 +23,20 @@ from reox_lsp._workspace.environment import moves_target
 from reox_lsp._workspace.invocations import Invocation
 from reox_lsp._workspace.libtest import Check, read_results
 from reox_lsp._workspace.lint_names import lints_in_help
+from reox_lsp._workspace.messages import Json
 from reox_lsp._workspace.presets import theseus
 from reox_lsp._workspace.presets.tables import Preset
 from reox_lsp._workspace.process import Finished
 from reox_lsp._workspace.run_check import Ran, run_program
 from reox_lsp._workspace.rustc import Rustc, edition_of
-from reox_lsp._workspace.settings import BootSettings, RunSettings, Settings
+from reox_lsp._workspace.settings import NOT_ABOUT_CHECKS, BootSettings, RunSettings, Settings
 from reox_lsp._workspace.shadow import Shadow
 
 _QUICK_SECONDS = 60
 _PLAIN_CARGO_TEST = re.compile(r"\s*cargo\s+test(?:\s[\w\s,=./+-]*)?")
 TEST_COMMAND = Check("the test command")
+# In an editor, the next run often starts from the text that the last one ended with.
+_LAST_LINTS: dict[Hashable, Build] = {}
 
 
 @dataclass(frozen=True)
@@ -91,6 +96,7 @@ class Project:
         # Lints that were selected by name, and so are turned on.
         self.warned: Sequence[str] = ()
         self._lints: dict[str, Build] = {}
+        self._packages: tuple[str, Sequence[Json]] = "", ()
 
     @property
     def boots(self) -> bool:
@@ -126,7 +132,9 @@ class Project:
         if self.boots and self.command is not None:
             self.shadow.has_one_target = moves_target(snapshot.root, snapshot.hashes)
         await self.shadow.lay(snapshot)
-        rustc = await self.ask(["rustc", "-vV"])
+        rustc, clippy = await asyncio.gather(
+            self.ask(["rustc", "-vV"]), self.ask(["clippy-driver", "--version"])
+        )
         if not rustc.succeeded:
             complaint = first_complaint((), rustc.output, snapshot).removeprefix("error: ")
             raise ReoxError(
@@ -134,7 +142,7 @@ class Project:
                 rustc.output.strip(),
             )
         self.versions = rustc.stdout
-        self.has_clippy = (await self.ask(["clippy-driver", "--version"])).succeeded
+        self.has_clippy = clippy.succeeded
         try:
             await self._builder.prepare(snapshot)
         except ReoxError:
@@ -143,6 +151,17 @@ class Project:
 
     async def ask(self, arguments: Sequence[str], stdin: bytes = b"", cwd: Path | None = None) -> Finished:
         return await process.run(self.shadow.command(arguments, _QUICK_SECONDS, cwd=cwd), stdin=stdin)
+
+    async def packages(self, snapshot: Snapshot) -> Sequence[Json]:
+        """The workspace's own, as cargo describes them. There are none if it cannot."""
+        if self._packages[0] != snapshot.digest:
+            await self.shadow.lay(snapshot)
+            answer = await self.ask(["cargo", "metadata", "--no-deps", "--format-version=1"])
+            self._packages = (
+                snapshot.digest,
+                json.loads(answer.stdout)["packages"] if answer.succeeded else (),
+            )
+        return self._packages[1]
 
     async def survey(self, snapshot: Snapshot) -> Build:
         """Builds the untouched code, and learns which of its tests can be built."""
@@ -162,15 +181,22 @@ class Project:
         return await self._builder.check(snapshot)
 
     async def lint(self, snapshot: Snapshot) -> Build:
-        if snapshot.digest not in self._lints:
+        settings = self.settings.model_dump_json(exclude=NOT_ABOUT_CHECKS)
+        focus = frozenset(self.focus if self.command else ())
+        linter = self.versions, self.has_clippy, self.plan.scope, tuple(self.warned)
+        key = snapshot.root, snapshot.digest, linter, settings, focus
+        lints = self._lints.get(snapshot.digest) or _LAST_LINTS.get(key)
+        if lints is None:
             compiler = "clippy-driver" if self.has_clippy else "rustc"
             flags = [f"--warn={name}" for name in self.warned]
             lints = await self.command.lint(snapshot, self.focus, compiler, flags) if self.command else None
             if lints is None:
                 await self.shadow.lay(snapshot)
                 lints = await self._builder.lint(snapshot, flags, with_clippy=self.has_clippy)
-            self._lints = {**dict(list(self._lints.items())[-8:]), snapshot.digest: lints}
-        return self._lints[snapshot.digest]
+            _LAST_LINTS.clear()
+            _LAST_LINTS.update({key: lints} if lints.succeeded else {})
+        self._lints = {**dict(list(self._lints.items())[-8:]), snapshot.digest: lints}
+        return lints
 
     async def known_lints(self) -> dict[str, frozenset[str]]:
         listed = await self.ask(["clippy-driver" if self.has_clippy else "rustc", "-W", "help"])

@@ -99,17 +99,19 @@ def test_a_second_run_finds_the_shadow_warm_and_the_baseline_cached(bench):
     bench.crate(SEARCH, {"build.rs": counter})
 
     def work_done():
-        return sorted(bench.home.rglob("built-*")), {
-            file: file.stat().st_mtime_ns for file in bench.home.rglob("baselines/*")
-        }
+        return sorted(bench.home.rglob("built-*")), sorted(bench.home.rglob("baselines/*"))
 
     first = bench.fix()
     builds, baselines = work_done()
-    assert builds and len(baselines) == 1
-    assert verdicts(bench.fix()) == verdicts(first) == [("src/lib.rs", "verified")]
+    written = min(file.stat().st_mtime_ns for file in baselines)
+    assert builds and len(baselines) == 2
+    assert verdicts(bench.fix("--write")) == verdicts(first) == [("src/lib.rs", "verified")]
+    assert min(file.stat().st_mtime_ns for file in baselines) == written
+    # The rewritten text has its baseline too, and that still tells right from wrong.
+    assert bench.verify((".any(", ".all("))["gate"] == "test"
     assert work_done() == (builds, baselines)
     assert bench.reox("clean", "--format", "json").json["freed_bytes"] > 0
-    assert work_done() == ([], {})
+    assert work_done() == ([], [])
 
 
 def test_targets_that_do_not_build_untouched_are_left_out(bench):

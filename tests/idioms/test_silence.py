@@ -70,7 +70,11 @@ def test_a_module_s_file_inherits(tmp_path):
 def test_the_manifest_and_the_settings(tmp_path):
     assert is_silenced(tmp_path, "fn f() { HERE }", ignored=["index-loop"])
     assert is_silenced(tmp_path, "fn f() { HERE }", "clippy::len_zero", ignored=["clippy::len_zero"])
-    for level, silenced in (('"allow"', True), ('{ level = "allow", priority = 1 }', True), ('"deny"', False)):
+    for level, silenced in (
+        ('"allow"', True),
+        ('{ level = "allow", priority = 1 }', True),
+        ('"deny"', False),
+    ):
         (tmp_path / "Cargo.toml").write_text(manifest(extra=f"[lints.clippy]\nneedless_range_loop = {level}"))
         assert is_silenced(tmp_path, "fn f() { HERE }") == silenced
 
@@ -87,7 +91,9 @@ def test_the_manifest_and_the_settings(tmp_path):
 )
 def test_the_comment_that_an_action_adds_silences_and_changes_no_code(tmp_path, text):
     at = text.index("HERE")
-    new = apply_edits(text.encode(), [silencing_comment(parse(text.encode()), "index-loop", Span(at, at + 4))])
+    new = apply_edits(
+        text.encode(), [silencing_comment(parse(text.encode()), "index-loop", Span(at, at + 4))]
+    )
     assert is_silenced(tmp_path, new.decode())
     assert [line for line in new.decode().splitlines() if "reox:" not in line] == text.splitlines()
     assert ('"two\nlines"' in text) == (b'"two\nlines"' in new)

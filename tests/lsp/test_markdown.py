@@ -6,7 +6,25 @@ from markdown_it import MarkdownIt
 
 from reox_lsp._lsp.markdown import fenced, plain
 
-PIECES = ["`", "``", "```", "*", "_", "[a](command:x)", "![", "]", "<b>", "&amp;", "\\", " ", "\n", "a", "#", "~~", "<http://a>"]
+PIECES = [
+    "`",
+    "``",
+    "```",
+    "*",
+    "_",
+    "[a](command:x)",
+    "![",
+    "]",
+    "<b>",
+    "&amp;",
+    "\\",
+    " ",
+    "\n",
+    "a",
+    "#",
+    "~~",
+    "<http://a>",
+]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=10).map("".join)
 
 
@@ -14,7 +32,9 @@ TEXTS = st.lists(st.sampled_from(PIECES), max_size=10).map("".join)
 def test_plain_text_makes_no_markup_but_code(text):
     [line] = MarkdownIt().enable("strikethrough").parseInline(plain(text))
     assert {token.type for token in line.children} <= {"text", "code_inline"}
-    shown = "".join(f"`{token.content}`" if token.type == "code_inline" else token.content for token in line.children)
+    shown = "".join(
+        f"`{token.content}`" if token.type == "code_inline" else token.content for token in line.children
+    )
     assert "".join(shown.split()) == "".join(text.split())
 
 

@@ -1,6 +1,5 @@
 """The libraries and programs of a project, and the command that builds each with a harness in it."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -72,10 +71,8 @@ async def _as_declared(project: Project, snapshot: Snapshot, cargo_flags: Sequen
     entry = project.workspace.entry
     if entry is not None:
         return [_lone_file(project, snapshot, entry)]
-    await project.shadow.lay(snapshot)
-    answer = await project.ask(["cargo", "metadata", "--no-deps", "--format-version=1"])
     found = []
-    for package in json.loads(answer.stdout)["packages"] if answer.succeeded else ():
+    for package in await project.packages(snapshot):
         for target in package["targets"]:
             kind = target["kind"][0]
             if kind in _LIBRARIES or kind in ("bin", "example"):

@@ -1,6 +1,5 @@
 """Which crates of a workspace compile a file."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -50,11 +49,7 @@ async def _as_declared(project: Project, snapshot: Snapshot) -> list[Unit]:
         text = snapshot.texts.get(entry, b"")
         kind = "bin" if "main" in items_of(parse(text)).by_key else "lib"
         return [Unit(entry, edition_of(text, project.settings.edition), (f"--crate-type={kind}",))]
-    await project.shadow.lay(snapshot)
-    answer = await project.ask(["cargo", "metadata", "--no-deps", "--format-version=1"])
-    if not answer.succeeded:
-        return []
-    packages = json.loads(answer.stdout)["packages"]
+    packages = await project.packages(snapshot)
     libraries = {
         package["name"]: project.shadow.original_of(target["src_path"])
         for package in packages
