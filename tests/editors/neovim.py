@@ -37,6 +37,7 @@ _SCREEN = """
     end
     return table.concat(rows, "\\n")
 """
+_FAULT = re.compile(r"stack traceback|E\d+: |no verdict")
 WARNING, INFORMATION, HINT = 2, 3, 4
 
 
@@ -74,7 +75,8 @@ class Neovim:
     def until(self, condition):
         deadline = time.monotonic() + PATIENCE
         while not (found := condition()):
-            assert time.monotonic() < deadline, f"still waiting:\n{self.screen()}\n{self.messages()}"
+            is_hopeless = time.monotonic() > deadline or _FAULT.search(self.messages())
+            assert not is_hopeless, f"still waiting:\n{self.screen()}\n{self.messages()}"
             time.sleep(0.05)
         return found
 
@@ -197,6 +199,6 @@ def neovim(bench, init=WITH_PLUGIN, *, plugin=True):
         api.ui_attach(120, 40, ext_linegrid=True)
         editor.until(lambda: editor.lua("return vim.v.vim_did_enter") == 1)
         yield editor
-        assert not re.search(r"stack traceback|E\d+: ", editor.messages()), editor.messages()
+        assert not _FAULT.search(editor.messages()), editor.messages()
     finally:
         editor.quit()
