@@ -11,7 +11,7 @@ import pynvim
 
 from tests.workbench import REPOSITORY, SCRIPTS
 
-PATIENCE = 240
+PATIENCE = 50
 PLUGIN = REPOSITORY / "client-nvim"
 WITH_PLUGIN = 'require("reox").setup()'
 # The lines of docs/editors.md.

@@ -235,6 +235,11 @@ def test_a_workspace_run_is_previewed_and_can_be_discarded_or_taken_in_part_or_w
         assert "discarded" in editor.ending()
 
         preview()
+        editor.run("Reox cancel latest")
+        assert editor.ending() == "reox: cancelled."
+        editor.until(lambda: editor.name() != "reox://preview")
+
+        preview()
         editor.press("Xa")
         assert editor.message("no rewrite is ticked")
         editor.go_to(WIND_REWRITTEN)
@@ -270,12 +275,12 @@ def test_an_unverified_rewrite_is_applied_only_through_a_preview_that_warns(benc
         assert "nothing changed" in editor.ending()
         [note] = editor.until(lambda: editor.diagnostics(INFORMATION))
         assert "unverified" in note["message"]
-        editor.click("review", "for log in")
+        editor.click("Preview", "for log in")
         screen = editor.shows("UNVERIFIED")
         assert "Not verified: " in screen
         assert ".any(" not in editor.text("src/lib.rs")
         editor.press("a")
-        assert "unverified" in editor.ending()
+        assert "applied a rewrite that is not verified" in editor.ending()
         assert "logs.iter().any(" in editor.text("src/lib.rs")
 
 
@@ -300,6 +305,29 @@ def test_a_goal_goes_as_typed_to_the_model_that_setup_names(bench):
     assert goal in last_words(server.requests[0])
     assert "Use an iterator." in last_words(server.requests[1])
     assert server.requests[0].headers["authorization"] == "Bearer own-key"
+
+
+def test_silencing_a_rule_makes_and_saves_reox_toml(bench):
+    bench.crate(FROST)
+    with neovim(bench, ON_DEMAND) as editor:
+        editor.open()
+        editor.until(lambda: editor.diagnostics(HINT))
+        editor.click("reox.toml", "for reading")
+        editor.until(lambda: not editor.diagnostics(HINT))
+    assert bench.read("reox.toml") == 'ignore = ["search-loop"]\n'
+
+
+def test_the_resting_cursor_is_told_to_the_server(bench):
+    bench.crate(FROST)
+    with neovim(bench, ON_DEMAND + " vim.o.updatetime = 10") as editor:
+        editor.lua("""
+            vim.api.nvim_create_autocmd("LspNotify", { callback = function(event)
+              vim.g.cursor = event.data.method == "reox/cursor" and event.data.params.position or vim.g.cursor
+            end })
+        """)
+        editor.open()
+        editor.press("jw")
+        editor.until(lambda: editor.lua("return vim.g.cursor") == {"line": 1, "character": 4})
 
 
 def test_doctor_reports_in_a_window(bench):

@@ -13,6 +13,7 @@ function M.all()
   local asked = #busy > 0 and busy or { server.current() }
   for _, client in ipairs(asked) do
     server.execute(client, "reox.cancel")
+    require("reox.preview").discard_all(client.id)
   end
   if #asked == 0 then
     say.info("nothing is running.")

@@ -38,9 +38,8 @@ return {
   end,
   ["reox/status"] = notification(function(params, client_id)
     require("reox.status").set(client_id, params)
-    -- A preview belongs to a job, and cannot be applied once that has been cancelled.
     if params.jobs == 0 then
-      require("reox.preview").discard_all(client_id)
+      require("reox.preview").discard_those_of_jobs(client_id)
     end
   end),
   ["reox/runsChanged"] = notification(function(params, client_id)

@@ -131,7 +131,7 @@ end
 
 --- `reply` is called once, when the buffer goes: with the accepted rewrites, or with nothing.
 function M.open(params, client_id, reply)
-  local preview, lines = { client_id = client_id }
+  local preview, lines = { client_id = client_id, is_of_job = not params.warning }
   lines, preview.entries, preview.warning_end = lay_out(params)
   local takes_cursor = require("reox.activity").is_waiting()
   preview.buffer = view.open({
@@ -168,9 +168,22 @@ function M.focus()
   vim.api.nvim_set_current_win(window)
 end
 
+local function previews_of(client_id)
+  return vim.iter(vim.tbl_values(open_previews)):filter(function(preview)
+    return preview.client_id == client_id
+  end)
+end
+
 function M.discard_all(client_id)
-  for _, preview in ipairs(vim.tbl_values(open_previews)) do
-    if preview.client_id == client_id then
+  for preview in previews_of(client_id) do
+    view.close(preview.buffer)
+  end
+end
+
+--- Nobody waits for the answer once the job is gone. An unverified rewrite is offered outside any job.
+function M.discard_those_of_jobs(client_id)
+  for preview in previews_of(client_id) do
+    if preview.is_of_job then
       view.close(preview.buffer)
     end
   end

@@ -88,12 +88,14 @@ local function pick_attempt(client, name, part)
 end
 
 --- With no number, the person picks.
-function M.open_attempt(client, run, number, part)
-  if number then
-    fetch_attempt(client, run, number, part)
-  else
-    pick_attempt(client, run, part)
+function M.open_attempt(client, name, number, part)
+  if not number then
+    return pick_attempt(client, name, part)
   end
+  -- Only this request knows which run is the last.
+  server.request(client, "reox/run", { run = name }, function(run)
+    fetch_attempt(client, run.run, number, part)
+  end)
 end
 
 function M.open_report(client, name)
