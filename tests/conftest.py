@@ -20,6 +20,9 @@ HOW_TO_INSTALL = {
     "make": "apt install make",
     "qemu-system-x86_64": "apt install qemu-system-x86",
     "nvim": "install Neovim 0.11 or later, such as conda-forge's `nvim`",
+    "code-server": "install conda-forge's `code-server`, and put its bin folder last on PATH",
+    "chromium": "apt install chromium",
+    "npm": "install Node.js 20.19 or later",
 }
 
 

@@ -1,0 +1,1 @@
+from tests.editors.vscode_host import extensions, vscode  # noqa: F401
