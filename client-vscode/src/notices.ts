@@ -37,12 +37,11 @@ export function ask<Item extends vscode.MessageItem>(
 
 export function tell(type: MessageType, text: string, buttons: Buttons = {}): void {
   const items = Object.entries(buttons).map(([title, command]) => ({ title, command }));
-  void ask(type, `reox: ${text}`, items).then(
+  void ask(type, `reox: ${text.replace(/^reox: /, "")}`, items).then(
     (item) => item && vscode.commands.executeCommand(...item.command),
   );
 }
 
 export function report(error: unknown): void {
-  const text = messageOf(error);
-  tell(MessageType.Error, text.replace(/^reox: /, ""), error instanceof Problem ? error.buttons : {});
+  tell(MessageType.Error, messageOf(error), error instanceof Problem ? error.buttons : SHOW_OUTPUT);
 }

@@ -44,6 +44,7 @@ QUIET = {
     "security.workspace.trust.startupPrompt": "never",
     "files.autoSave": "off",
     "editor.minimap.enabled": False,
+    "editor.stickyScroll.enabled": False,
     "editor.cursorBlinking": "solid",
     "editor.quickSuggestions": {"other": "off"},
 }
@@ -102,6 +103,7 @@ class Host:
         self.bench, self.extensions, self.browser = bench, extensions, browser
         self.folder = bench.folder / "code-server"
         self.storage = self.folder / "data/User/globalStorage/reox.reox"
+        self.usual_path = f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"
         self._settings = {"User": dict(QUIET), "Machine": {}}
         self._process = None
 
@@ -129,8 +131,7 @@ class Host:
         flags = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--extensions-dir", self.extensions]
         flags += ["--disable-telemetry", "--disable-update-check", "--disable-proxy"]
         flags += ["--disable-workspace-trust"] * (not asks_for_trust)
-        path = path or f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"
-        self._process = code_server(*flags, folder=self.folder, path=path, env=env)
+        self._process = code_server(*flags, folder=self.folder, path=path or self.usual_path, env=env)
         page = self.browser.new_page(viewport={"width": size[0], "height": size[1]}, locale="en-US")
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         try:

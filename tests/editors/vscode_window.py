@@ -1,6 +1,5 @@
 """What a person does and sees in a VS Code window."""
 
-import re
 import time
 
 from playwright.sync_api import Page, expect
@@ -15,6 +14,8 @@ class Window:
         self.status = page.locator('[id="reox.reox.status"]')
         self.editor = page.locator(".editor-group-container.active .editor-instance")
         self.code = self.editor.locator(".view-lines")
+        self.old_side = self.editor.locator(".editor.original .lines-content > .view-lines")
+        self.new_side = self.editor.locator(".editor.modified .lines-content > .view-lines")
         self.hints = self.editor.locator(".squiggly-hint")
         self.warnings = self.editor.locator(".squiggly-warning")
         self.tab = page.locator(".editor-group-container.active .tab.active")
@@ -46,6 +47,9 @@ class Window:
     def idle(self):
         expect(self.status).to_have_attribute("aria-label", "reox, reox is ready")
 
+    def busy(self, doing):
+        expect(self.status).to_contain_text(doing)
+
     def pick(self, label):
         row = self.picker.locator(".monaco-list-row").filter(has=self.page.get_by_text(label, exact=True))
         row.first.click()
@@ -71,7 +75,10 @@ class Window:
         expect(self.tab).to_contain_text(name)
         expect(self.code).to_be_visible()
 
-    def go_to(self, line, column=1):
+    def go_to(self, text, part):
+        """Puts the cursor just inside `part` of the open file, which holds `text`."""
+        before = text[: text.index(part)].split("\n")
+        line, column = len(before), len(before[-1]) + 2
         self._ask("F1", f":{line}:{column}")
         expect(self.picker).to_contain_text(f"line {line}")
         self.keys.press("Enter")
@@ -120,7 +127,3 @@ class Window:
     def save(self):
         self.command("File: Save All")
         expect(self.page.locator(".tab.dirty")).to_have_count(0)
-
-
-def line_of(text, part):
-    return len(re.findall("\n", text[: text.index(part)])) + 1

@@ -11,13 +11,7 @@ export async function runDoctor(client: Client, documents: Documents): Promise<v
   const active = vscode.window.activeTextEditor?.document;
   const isRustFile = active?.uri.scheme === "file" && active.languageId === "rust";
   const where = isRustFile ? { uri: client.code2ProtocolConverter.asUri(active.uri) } : {};
-  const { ok, text } = await vscode.window.withProgress(
-    {
-      title: "reox: checking the tools and the untouched code",
-      location: vscode.ProgressLocation.Notification,
-    },
-    () => client.sendRequest(protocol.doctor, where),
-  );
+  const { ok, text } = await client.sendRequest(protocol.doctor, where);
   await vscode.window.showTextDocument(documents.put("reox doctor.txt", text));
   if (!ok) {
     tell(MessageType.Warning, "the doctor found a problem.");

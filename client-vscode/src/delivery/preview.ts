@@ -55,7 +55,7 @@ export class Previews implements vscode.Disposable {
     });
   }
 
-  /** For when no job waits for an answer any more. */
+  /** For when the server that asked is gone. */
   closeAll(): void {
     for (const panel of this.panels) {
       panel.dispose();
