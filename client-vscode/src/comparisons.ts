@@ -14,12 +14,25 @@ export async function showComparisons(
   id: string,
   files: Comparison[],
 ): Promise<void> {
-  const sides = files.map((file) => {
-    const changed = documents.put(file.name, file.new, `${id}/new`);
-    return [changed, documents.put(file.name, file.old, `${id}/old`), changed] as const;
-  });
-  const [first, second] = sides;
-  await (first && !second
-    ? vscode.commands.executeCommand("vscode.diff", first[1], first[2], title)
-    : vscode.commands.executeCommand("vscode.changes", title, sides));
+  const sidesOf = (file: Comparison) =>
+    [
+      documents.put(file.name, file.old, `${id}/old`),
+      documents.put(file.name, file.new, `${id}/new`),
+    ] as const;
+  const [first, second] = files;
+  if (first && !second) {
+    await vscode.commands.executeCommand("vscode.diff", ...sidesOf(first), title, {
+      selection: firstChange(first),
+    });
+  } else {
+    const rows = files.map(sidesOf).map(([old, changed]) => [changed, old, changed]);
+    await vscode.commands.executeCommand("vscode.changes", title, rows);
+  }
+}
+
+function firstChange(file: Comparison): vscode.Range {
+  const old = file.old.split("\n");
+  const index = file.new.split("\n").findIndex((text, line) => text !== old[line]);
+  const start = new vscode.Position(Math.max(index, 0), 0);
+  return new vscode.Range(start, start);
 }

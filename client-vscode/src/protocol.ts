@@ -1,6 +1,6 @@
 /** The messages of docs/protocol.md. */
 
-import { NotificationType, RequestType, type WorkspaceEdit } from "vscode-languageclient/node";
+import { NotificationType, RequestType, RequestType0, type WorkspaceEdit } from "vscode-languageclient/node";
 
 export type Verdict = "verified" | "rejected" | "unverified";
 
@@ -82,7 +82,7 @@ export type Table = Record<string, unknown>;
 export const capabilities = { reoxClient: true, reoxAskGoal: true };
 
 export const userSettings = new NotificationType<{ settings: Table; apiKey?: string }>("reox/userSettings");
-export const model = new RequestType<{ uri?: string }, string | null, void>("reox/model");
+export const model = new RequestType0<string | null, void>("reox/model");
 export const runs = new RequestType<{ limit?: number }, RunSummary[], void>("reox/runs");
 export const run = new RequestType<{ run: string }, Run, void>("reox/run");
 export const attempt = new RequestType<{ run: string; number: number }, Attempt, void>("reox/attempt");

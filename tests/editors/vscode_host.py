@@ -104,7 +104,7 @@ class Host:
         self.folder = bench.folder / "code-server"
         self.storage = self.folder / "data/User/globalStorage/reox.reox"
         self.usual_path = f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"
-        self._settings = {"User": dict(QUIET), "Machine": {}}
+        self._settings = {"User": dict(QUIET), "Machine": {"reox.verifyAhead": "never"}}
         self._process = None
 
     def configure(self, settings, scope="User"):
@@ -112,7 +112,8 @@ class Host:
         self._settings[scope] |= settings
         file = self.folder / "data" / scope / "settings.json"
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(json.dumps(self._settings[scope]))
+        file.with_suffix(".new").write_text(json.dumps(self._settings[scope]))
+        file.with_suffix(".new").replace(file)
 
     def servers(self):
         """The reox-lsp processes that this VS Code runs."""

@@ -18,7 +18,6 @@ PLAIN = {
     "editor.hover.above": False,
     "diffEditor.renderSideBySide": False,
     "diffEditor.renderOverviewRuler": False,
-    "reox.verifyAhead": "never",
 }
 
 

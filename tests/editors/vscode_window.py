@@ -98,9 +98,10 @@ class Window:
 
     def act(self, title):
         row = self.actions(title).filter(has_text=title).first
-        # A layer swallows clicks until the mouse has moved.
-        row.hover(force=True)
-        row.click()
+        # By keys, since the menu ignores a mouse that comes as fast as Playwright's.
+        while "focused" not in row.get_attribute("class"):
+            self.keys.press("ArrowDown")
+        self.keys.press("Enter")
 
     def hover(self, wanted):
         hover = self.editor.locator(".monaco-hover").filter(has_text=wanted)
@@ -125,5 +126,6 @@ class Window:
         return self.runs.get_by_role("treeitem").filter(has_text=text).first
 
     def save(self):
+        expect(self.page.locator(".tab.dirty").first).to_be_visible()
         self.command("File: Save All")
         expect(self.page.locator(".tab.dirty")).to_have_count(0)

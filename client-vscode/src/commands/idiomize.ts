@@ -31,7 +31,7 @@ export async function idiomize(client: Client, scope: Scope): Promise<void> {
     throw new Problem("nothing is selected. Select some code, or idiomize the function or the file.");
   }
   const uri = client.code2ProtocolConverter.asUri(editor.document.uri);
-  const model = await pickModel(client, `Idiomize ${scope}`, { uri });
+  const model = await pickModel(client, `Idiomize ${scope}`);
   if (model !== undefined) {
     const range = scope === "file" ? {} : { range: client.code2ProtocolConverter.asRange(editor.selection) };
     await execute(client, "reox.idiomize", {
@@ -45,7 +45,7 @@ export async function idiomize(client: Client, scope: Scope): Promise<void> {
 
 export async function idiomizeWorkspace(client: Client): Promise<void> {
   requireTrust();
-  const model = await pickModel(client, "Idiomize workspace", {});
+  const model = await pickModel(client, "Idiomize workspace");
   if (model !== undefined) {
     await execute(client, "reox.idiomizeWorkspace", { model });
   }
@@ -74,7 +74,7 @@ export async function idiomizeWithGoal(client: Client): Promise<void> {
 }
 
 export async function askGoal(client: Client, prompt: string, token: vscode.CancellationToken) {
-  const model = await client.sendRequest(protocol.model, {});
+  const model = await client.sendRequest(protocol.model);
   const options = {
     title: model ? `Idiomize with ${model}` : "Idiomize",
     prompt: withoutLinks(prompt),
@@ -85,8 +85,8 @@ export async function askGoal(client: Client, prompt: string, token: vscode.Canc
 }
 
 /** A name, false for no model, or undefined if the person backs out. */
-async function pickModel(client: Client, title: string, where: { uri?: string }) {
-  const model = await client.sendRequest(protocol.model, where);
+async function pickModel(client: Client, title: string) {
+  const model = await client.sendRequest(protocol.model);
   if (model === null) {
     return false;
   }

@@ -23,7 +23,7 @@ export async function showDiff(documents: Documents, attempt: Attempt): Promise<
     await showLog(documents, attempt);
     return;
   }
-  const title = `${shortened(attempt.title, MOST_TITLE_CHARACTERS)} (${attempt.verdict})`;
+  const title = shortened(attempt.title, MOST_TITLE_CHARACTERS);
   await showComparisons(documents, title, `${attempt.run}/${attempt.number}`, files);
 }
 
