@@ -79,7 +79,12 @@ def extensions(tmp_path_factory):
     (REPOSITORY / "dist").mkdir(exist_ok=True)
     with FileLock(REPOSITORY / "dist/.lock"):
         subprocess.run(["make", "vsix"], cwd=REPOSITORY, check=True)
-    arguments = ["--extensions-dir", folder / "extensions", "--install-extension", REPOSITORY / "dist/reox.vsix"]
+    arguments = [
+        "--extensions-dir",
+        folder / "extensions",
+        "--install-extension",
+        REPOSITORY / "dist/reox.vsix",
+    ]
     output, _ = code_server(*arguments, folder=folder, path=os.environ["PATH"]).communicate()
     assert "successfully installed" in output, output
     return folder / "extensions"
@@ -136,7 +141,9 @@ class Host:
         page = self.browser.new_page(viewport={"width": size[0], "height": size[1]}, locale="en-US")
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         try:
-            page.goto(f"{self._address()}?{urlencode({'folder' if target.is_dir() else 'workspace': target})}")
+            page.goto(
+                f"{self._address()}?{urlencode({'folder' if target.is_dir() else 'workspace': target})}"
+            )
             yield Window(page)
         except BaseException:
             page.screenshot(path=self.bench.folder / "failure.png")

@@ -114,7 +114,9 @@ class Window:
         return toast
 
     def webview(self):
-        return self.page.locator("iframe.webview:visible").content_frame.locator("#active-frame").content_frame
+        return (
+            self.page.locator("iframe.webview:visible").content_frame.locator("#active-frame").content_frame
+        )
 
     def preview(self):
         expect(self.tab).to_contain_text("reox: Preview")
