@@ -19,6 +19,15 @@ async def in_worker(function: Callable[..., Result], *arguments: object) -> Resu
     return await asyncio.get_running_loop().run_in_executor(_pool(), function, *arguments)
 
 
+def end_workers() -> None:
+    """For a process that skips Python's own clean-up, and would leave the pool's semaphores behind."""
+    if _pool.cache_info().currsize:
+        for worker in multiprocessing.active_children():
+            worker.kill()
+        _pool().shutdown(cancel_futures=True)
+        _pool.cache_clear()
+
+
 @cache
 def _pool() -> ProcessPoolExecutor:
     # A worker starts in the user's folder, and must not import their files.

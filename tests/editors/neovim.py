@@ -59,11 +59,16 @@ class Neovim:
 
     def lua(self, code, *arguments):
         with self._watched():
-            assert self.mode() != "r", "Neovim stopped at a `Press ENTER` prompt"
+            self.mode()
             return self.api.exec_lua(code, *arguments)
 
     def mode(self):
-        return self.api.api.get_mode()["mode"]
+        """A long message passes through the prompt's mode even when Neovim does not stop there."""
+        deadline = time.monotonic() + PATIENCE / 5
+        while (mode := self.api.api.get_mode()["mode"]) == "r":
+            assert time.monotonic() < deadline, "Neovim stopped at a `Press ENTER` prompt"
+            time.sleep(0.05)
+        return mode
 
     def press(self, keys):
         self.api.input(keys)

@@ -20,18 +20,19 @@ def test_a_click_ends_in_an_edit_that_one_undo_takes_back_and_typing_meanwhile_i
             window.act("Idiomize: search with")
             window.busy("untouched")
             window.keys.press("Control+Home")
-            window.keys.type("// typed 🦀\n")
+            window.keys.insert_text("/* typed 🦀 */")
+            window.keys.press("Enter")
             expect(window.code).to_contain_text("typed")
         window.notice("applied 1 verified rewrite. Evidence:")
         expect(window.code).to_contain_text(FROST_REWRITTEN)
-        expect(window.code).to_contain_text("// typed")
+        expect(window.code).to_contain_text("/* typed")
         assert bench.read() == before
         window.idle()
 
         window.keys.press("Control+z")
         expect(window.code).not_to_contain_text(FROST_REWRITTEN)
         window.save()
-        assert bench.read() == f"// typed 🦀\n{before}"
+        assert bench.read() == f"/* typed 🦀 */\n{before}"
 
         window.go_to(bench.read(), "for reading")
         window.act("Silence search-loop everywhere")

@@ -89,6 +89,9 @@ class Window:
         rows = self.page.locator(".action-widget .monaco-list-row")
 
         def click_the_bulb():
+            # VS Code drops the bulb when the editor loses the focus, and asks again when the cursor moves.
+            self.keys.press("ArrowRight")
+            self.keys.press("ArrowLeft")
             bulb = self.editor.locator(".lightBulbWidget, .glyph-margin-widgets [class*=lightbulb]")
             expect(bulb.locator("visible=true").first).to_be_visible(timeout=_RETRY_MS)
             bulb.locator("visible=true").first.click()

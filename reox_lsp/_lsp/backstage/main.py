@@ -9,6 +9,7 @@ import socket
 import sys
 from contextlib import suppress
 
+from reox_lsp._engine.workers import end_workers
 from reox_lsp._lsp.contracts import Front
 from reox_lsp._lsp.link import Link, proxy
 
@@ -38,7 +39,8 @@ def _main(role: str, descriptor: str) -> None:
     connection = socket.socket(fileno=int(descriptor))
     connection.set_inheritable(False)
     asyncio.new_event_loop().run_until_complete(_serve(role, connection))
-    os._exit(0)  # Freeing large trees, and waiting for workers, would only hold the editor up.
+    end_workers()
+    os._exit(0)  # Freeing large trees would only hold the editor up.
 
 
 if __name__ == "__main__":
