@@ -31,9 +31,7 @@ def hover_at(document: Document, offset: int, known: Knowledge, marks: Placed) -
 
 
 def _account_of(mark: Mark) -> str:
-    lines = mark.diff.splitlines()
-    # The header of a diff of one file says nothing that the reader does not know.
-    lines = lines[3:] if sum(line.startswith("+++ ") for line in lines) == 1 else lines
+    lines = _changed_lines(mark.diff)
     cut = f"\n… and {len(lines) - _MOST_DIFF_LINES} more lines" * (len(lines) > _MOST_DIFF_LINES)
     gates = " · ".join(
         f"{SIGNS[status]} {gate}"
@@ -42,4 +40,13 @@ def _account_of(mark: Mark) -> str:
         for gate, status, reason in mark.gates
     )
     diff = fenced("\n".join(lines[:_MOST_DIFF_LINES]) + cut, "diff")
-    return f"**reox: {mark.verdict} rewrite** ({plain(mark.rule)})\n\n{gates}\n\n{diff}"
+    return f"**reox: {mark.verdict} rewrite** ({plain(mark.rule)})\n\n{diff}\n\n{gates}"
+
+
+def _changed_lines(diff: str) -> list[str]:
+    """A hover has little room, and the code around the change is in sight."""
+    lines = diff.splitlines()
+    if sum(line.startswith("+++ ") for line in lines) > 1:
+        return lines
+    changed = [number for number, line in enumerate(lines) if number > 2 and line.startswith(("+", "-"))]
+    return lines[changed[0] : changed[-1] + 1] if changed else lines

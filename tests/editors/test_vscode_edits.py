@@ -63,6 +63,9 @@ def test_a_gate_failure_is_shown_inline_and_in_the_runs_view(bench, vscode):
         window.act("Retry the rewrite")
         window.busy("reox: ")
         window.idle()
+        window.go_to(before, "pub fn has_moved")  # The bulb may still hold the earlier attempt's actions.
+        expect(window.bulb).to_have_count(0)
+        window.go_to(before, "before < after")
         window.act("Dismiss the rejected rewrite")
         expect(window.warnings).to_have_count(0)
 

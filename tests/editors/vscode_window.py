@@ -1,5 +1,6 @@
 """What a person does and sees in a VS Code window."""
 
+import itertools
 import time
 
 from playwright.sync_api import Page, expect
@@ -18,6 +19,8 @@ class Window:
         self.new_side = self.editor.locator(".editor.modified .lines-content > .view-lines")
         self.hints = self.editor.locator(".squiggly-hint")
         self.warnings = self.editor.locator(".squiggly-warning")
+        bulbs = self.editor.locator(".lightBulbWidget, .glyph-margin-widgets [class*=lightbulb]")
+        self.bulb = bulbs.locator("visible=true").first
         self.tab = page.locator(".editor-group-container.active .tab.active")
         self.picker = page.locator(".quick-input-widget")
         self.runs = page.get_by_role("tree", name="reox Runs")
@@ -88,13 +91,16 @@ class Window:
         """Opens the lightbulb's menu, and gives its rows once `wanted` is among them."""
         rows = self.page.locator(".action-widget .monaco-list-row")
 
+        nudges = itertools.cycle(["ArrowRight", "ArrowLeft"])
+
         def click_the_bulb():
-            # VS Code drops the bulb when the editor loses the focus, and asks again when the cursor moves.
-            self.keys.press("ArrowRight")
-            self.keys.press("ArrowLeft")
-            bulb = self.editor.locator(".lightBulbWidget, .glyph-margin-widgets [class*=lightbulb]")
-            expect(bulb.locator("visible=true").first).to_be_visible(timeout=_RETRY_MS)
-            bulb.locator("visible=true").first.click()
+            try:
+                expect(self.bulb).to_be_visible(timeout=_RETRY_MS)
+            except AssertionError:
+                # VS Code drops the bulb with the focus, and asks again when the cursor moves.
+                self.keys.press(next(nudges))
+                raise
+            self.bulb.click()
 
         self.retrying(click_the_bulb, rows.filter(has_text=wanted).first)
         return rows
