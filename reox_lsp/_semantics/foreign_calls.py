@@ -49,6 +49,33 @@ def asks_nothing_of_callers(package: Package, entry: Entry, operation: Operation
     )
 
 
+def is_self_contained(package: Package, entry: Entry, operation: Operation) -> bool:
+    """An access or a foreign call with no operand that a caller or the package's own state has a say in."""
+    words = entry.words
+    if entry.kind != "fn" or operation.risk not in (Risk.ACCESS, Risk.CALL):
+        return False
+    parts = [(operation.start, operation.end)]
+    for start, end in parts:
+        for at in (at for at in range(start, end) if is_name(words[at]) and words[at - 1] != "."):
+            binding = binding_of(words, at)
+            value = binding[1] if binding else None
+            is_mutable = any(words[name - 1] == "mut" for _, name in words.declarations.get(words[at], ()))
+            if value and (not is_mutable or words.all[at - 2 : at] == ("&", "mut")):
+                parts.append(value)
+            elif _is_variable(entry, at) or not _is_fixed(package, entry, at):
+                return False
+    return True
+
+
+def _is_fixed(package: Package, entry: Entry, index: int) -> bool:
+    """A foreign item, a constant or a type. Any other name may be bound by a closure or a pattern."""
+    words = entry.words
+    if items := package.named(words[index], "fn", "static", "const"):
+        return all(each.is_foreign or each.kind == "const" for each in items)
+    is_type = words[index - 1] == "as" or words.all[index - 2 : index] in (("*", "mut"), ("*", "const"))
+    return "::" in (words[index - 1], words[index + 1]) or is_type
+
+
 def _is_own_pointer(package: Package, entry: Entry, start: int, end: int) -> bool:
     """Null, a C string or a foreign static, with nothing done to it but casts."""
     words = entry.words

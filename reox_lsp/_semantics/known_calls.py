@@ -32,12 +32,23 @@ def unknown_calls(package: Package, entry: Entry) -> Iterator[int]:
     """The first word of each call that is no counted operation, and may be unsafe all the same."""
     words = entry.words
     understood = {each.at for each in unsafe_operations(package, entry)}
-    understood.update(mention.start for mention, callee in package.callees(entry) if callee.kind == "fn")
+    understood.update(call.start for call, callee in package.callees(entry) if _is_meant(entry, call, callee))
     for call in words.mentions:
         is_call = call.call is not None and call.start > entry.body
         if is_call and call.start not in understood and not _is_safe(package, entry, call):
             yield call.start
     yield from (at for at in words.places("(") if at > entry.body and words[at - 1] in (")", "]"))
+
+
+def _is_meant(entry: Entry, call: Mention, callee: Entry) -> bool:
+    """A wrapper often has the name of what it wraps, which may be another crate's or come from a macro."""
+    if callee.kind != "fn":
+        return False
+    if call.is_method:
+        return entry.words[call.start - 2] == "self" and callee.owner == entry.owner
+    module = callee.module.name if callee.module else callee.path.stem
+    homes = (callee.owner, module, callee.path.parent.name, "Self", "crate", "self", "super")
+    return len(call.path) == 1 or call.path[-2] in homes
 
 
 def _is_safe(package: Package, entry: Entry, call: Mention) -> bool:

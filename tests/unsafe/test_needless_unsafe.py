@@ -112,6 +112,18 @@ LEAVES = {
         "unsafe fn one() -> u8 { 1 }\n#[test]\nfn t() { unsafe { one() }; }",
         "tests use `one`",
     ),
+    "a function that is spelled like a variant": (
+        'macro_rules! link { ($f:ident) => { extern "C" { fn $f(); } } }\nlink!(Beep);\nfn f() { unsafe { Beep() } }',
+        "",
+    ),
+    "a wrapper with the name of what it wraps": (
+        'macro_rules! link { ($f:ident) => { mod ll { extern "C" { pub fn $f(); } } } }\nlink!(beep);\nfn beep() { unsafe { ll::beep() } }',
+        "",
+    ),
+    "a static that a macro declares": (
+        "macro_rules! count { ($n:ident) => { static mut $n: u8 = 0; } }\ncount!(N);\nfn f() -> u8 { unsafe { N } }",
+        "",
+    ),
     "a block that another configuration needs": (
         "fn f(_p: *const u8) { unsafe { #[cfg(any())] let _x = *_p; } }",
         "",

@@ -66,6 +66,7 @@ LEAVES = {
         "",
     ),
     "a block with a note": (BLOCK.replace("    unsafe", "    // Both bytes are ours.\n    unsafe"), ""),
+    "a block in a method": (f"struct S;\nimpl S {{\n{BLOCK}}}", ""),
     "a block that is mostly unsafe": (
         BLOCK.replace("n * 3 + 2", "*p").replace("n * 3 + 5", "*p").replace("n * 3 + 0", "*p"),
         "",

@@ -61,6 +61,24 @@ def dropped_comments(trial: Trial, comparisons: Sequence[Comparison]) -> Iterato
             yield Offence(f"it drops a comment: `{line.shown[:80]}`", (Place(path, line.span, False),))
 
 
+def invented_notes(trial: Trial) -> Iterator[Offence]:
+    """A SAFETY note says that someone has checked, and nothing here can check a note."""
+    paths = [path for path in trial.paths if path.suffix == ".rs"]
+    known = Counter(line.said for path in paths for line in _notes(trial.old_text(path)))
+    total = sum(len(_notes(trial.new_text(path))) for path in paths)
+    for path in paths if total > known.total() else ():
+        for line in (each for each in _notes(trial.new_text(path)) if each.said not in known):
+            for rewrite in trial.rewrites_at(path, line.span, new=True):
+                if rewrite.proposer is not Proposer.PATCH:
+                    yield Offence(f"it invents a SAFETY comment: `{line.shown[:80]}`", rewrite=rewrite)
+
+
+def _notes(text: bytes) -> list[_Line]:
+    """The first line of each."""
+    lines = _lines(text) if _NOTE.search(text) else ()
+    return [line for line in lines if _NOTE.match(line.span.of(text).lstrip())]
+
+
 def _deleted_by_rules(trial: Trial, comparisons: Sequence[Comparison]) -> Iterator[tuple[Path, Span]]:
     """The functions that a built-in rule deletes whole, each with the comments right above it."""
     for comparison in comparisons:

@@ -8,7 +8,7 @@ from reox_lsp._domain.rewrite import Rewrite
 from reox_lsp._domain.trial import Trial
 from reox_lsp._domain.verdicts import PASSED, failed
 from reox_lsp._gates.integrity.api import changed_api
-from reox_lsp._gates.integrity.comments import dropped_comments
+from reox_lsp._gates.integrity.comments import dropped_comments, invented_notes
 from reox_lsp._gates.integrity.comparison import comparisons_of
 from reox_lsp._gates.integrity.effects import new_effects
 from reox_lsp._gates.integrity.goal import edits_outside_goals
@@ -56,6 +56,7 @@ class IntegrityGate:
             for comparison in comparisons:
                 yield from check(comparison)
         yield from dropped_comments(trial, comparisons)
+        yield from invented_notes(trial)
         yield from edits_outside_goals(trial, comparisons)
 
 

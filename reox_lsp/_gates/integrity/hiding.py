@@ -9,7 +9,7 @@ from reox_lsp._gates.integrity.offence import Offence, in_new
 from reox_lsp._semantics.c_library import is_harmless
 from reox_lsp._semantics.entry_points import is_all_of_main
 from reox_lsp._semantics.exposure import exposed
-from reox_lsp._semantics.foreign_calls import asks_nothing_of_callers
+from reox_lsp._semantics.foreign_calls import asks_nothing_of_callers, is_self_contained
 from reox_lsp._semantics.invariants import ASSIGNMENTS, comments_start, guarded_state, relied_on
 from reox_lsp._semantics.known_calls import unknown_calls
 from reox_lsp._semantics.outline import Entry
@@ -21,7 +21,7 @@ _STORES = re.compile(r"store|set|fetch_\w+")
 
 
 def hidden_unsafety(comparison: Comparison, group: Group) -> Iterator[Offence]:
-    for old, new in (*group.pairs, *((None, entry) for entry in group.added)):
+    for old, new in (*((None, entry) for entry in group.added), *group.pairs):
         if new.kind == "fn" and new.is_unsafe:
             continue
         if new.kind == "fn":
@@ -71,7 +71,7 @@ def _in_new_item(comparison: Comparison, group: Group, new: Entry) -> Iterator[O
         each.name for old in removed if not old.is_unsafe for each in unsafe_operations(comparison.old, old)
     }
     for each in _asking_of_callers(package, new):
-        if each.name not in renamed:
+        if each.name not in renamed and not is_self_contained(package, new, each):
             reason = f"it hides an unsafe operation in {new.label}: {each.name}"
             yield in_new(reason, new, new.span_of(each.start, each.end))
     if any(map(_is_unsafe_function, group.old)) and (call := _unknown_in_unsafe(package, new, methods=False)):
@@ -139,7 +139,12 @@ def _trusted_by_safe_code(package: Package) -> set[str]:
         for each in package.entries
         if each.kind == "fn" and not each.is_unsafe and not each.is_test and each.key != "main"
     )
-    holders = [each for each in safe if b"unsafe" in each.text and _asking_of_callers(package, each)]
+    holders = [
+        each
+        for each in safe
+        if b"unsafe" in each.text
+        and not all(is_self_contained(package, each, one) for one in _asking_of_callers(package, each))
+    ]
     return relied_on(package, holders)
 
 

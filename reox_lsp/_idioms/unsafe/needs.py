@@ -4,8 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from tree_sitter import Node
+
 from reox_lsp._idioms.unsafe.program import ADDRESS_MACROS, READING_MACROS, Code, Point, Program, per_program
 from reox_lsp._semantics.c_library import is_harmless
+from reox_lsp._semantics.known_calls import unknown_calls
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._semantics.standard_methods import CHANGING, COMPUTING, READING
 from reox_lsp._semantics.types import STANDARD
@@ -69,6 +72,13 @@ def needs_of(program: Program, code: Code) -> list[Need]:
     return found
 
 
+def doubts_in(program: Program, code: Code, block: Node) -> list[int]:
+    """Where a block may need its `unsafe`. Its author had a reason, so every doubtful call counts."""
+    points = [need.point[1] for need in needs_of(program, code)]
+    points += map(code.offset, unknown_calls(program.package, code.entry))
+    return sorted({at for at in points if block.start_byte <= at < block.end_byte})
+
+
 def _unknown_calls(program: Program, entry: Entry, inside: bytearray) -> Iterator[int]:
     words = entry.words
     own = {mention.start for mention, callee in program.package.callees(entry) if callee.kind == "fn"}
@@ -87,4 +97,6 @@ def _is_known(program: Program, entry: Entry, call: Mention, own: set[int]) -> b
     if call.name in entry.words.declarations or any(call.name in each for each, _ in entry.parameters):
         return False
     is_standard = call.path[0] in (*STANDARD, "drop", "size_of") or program.is_standard(entry, call.path)
-    return call.start in own or call.name[0].isupper() or is_standard
+    # Windows spells its functions as Rust does its variants.
+    is_variant = call.name in ("Some", "Ok", "Err") or program.package.named(call.path[0], "struct", "enum")
+    return call.start in own or (call.name[0].isupper() and bool(is_variant)) or is_standard

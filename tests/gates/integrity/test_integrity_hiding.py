@@ -1,8 +1,12 @@
 """Hiding an unsafe operation, or what it relies on, is not removing it."""
 
+from dataclasses import replace
+
 import pytest
 
-from tests.gates.integrity.judging import check
+from reox_lsp._domain.rewrite import Proposer
+from reox_lsp._domain.trial import Trial
+from tests.gates.integrity.judging import check, report_on, trial_of
 
 PRELUDE = """
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -20,6 +24,7 @@ fn get() -> u8 { unsafe { *TABLE.as_ptr().add(AT.load(Relaxed)) } }"""
 STACK = "\nstruct S { len: usize }\nfn top(s: &S) -> u8 { unsafe { *TABLE.as_ptr().add(s.len) } }"
 MAIN = "unsafe fn main_0() { *(8 as *mut u8) = 1; }\nfn main() { unsafe { main_0() } }"
 SAFE_MAIN = "fn main_0() { unsafe { *(8 as *mut u8) = 1; } }\nfn main() { main_0() }"
+WINDOW = 'struct W(u8);\nextern "C" { static mut window: *mut W; }\n'
 HIDES, DROPS, STATE = "it hides", "it drops `unsafe`", "state that unsafe code relies on"
 CASES = {
     "in a new helper": (
@@ -31,7 +36,7 @@ CASES = {
     "in a new macro": (
         PEEK,
         "macro_rules! at { ($i:expr) => { unsafe { *TABLE.as_ptr().add($i) } } }\nfn peek(i: usize) -> u8 { at!(i) }",
-        "leaves an unsafe operation to `at`",
+        HIDES,
     ),
     "in a constant's closure": (
         PEEK,
@@ -41,7 +46,7 @@ CASES = {
     "in a wrapper type": (
         "unsafe fn get(p: *const u8) -> u8 { *p }",
         "struct P(*const u8);\nimpl P { fn get(&self) -> u8 { unsafe { *self.0 } } }\nfn get(p: *const u8) -> u8 { P(p).get() }",
-        STATE,
+        HIDES,
     ),
     "away from its check": (
         f"fn peek(i: usize) -> u8 {{ assert!(i < 4); unsafe {{ {READ} }} }}",
@@ -111,6 +116,23 @@ CASES = {
         "fn f(c: i32) { put(c) }\nfn put(c: i32) { unsafe { putchar(c.wrapping_add(0)) }; }",
         None,
     ),
+    "a foreign static's field, in a helper": (
+        WINDOW + "unsafe fn f(n: u8) { if !window.is_null() { (*window).0 = n; } }",
+        WINDOW
+        + "fn f(n: u8) { set(n) }\nfn set(n: u8) { unsafe { let w = window; if !w.is_null() { (*w).0 = n; } } }",
+        None,
+    ),
+    "a foreign static at an index, in a helper": (
+        WINDOW + "unsafe fn f(n: usize) { (*window.add(n)).0 = 1; }",
+        WINDOW
+        + "fn f(n: usize) { set(n) }\nfn set(n: usize) { let k = n; unsafe { (*window.add(k)).0 = 1; } }",
+        HIDES,
+    ),
+    "a mutable static in a helper": (
+        "static mut N: u8 = 0;\nunsafe fn f() { N += 1; }",
+        "static mut N: u8 = 0;\nfn f() { bump() }\nfn bump() { unsafe { N += 1 } }",
+        HIDES,
+    ),
     "a safe function under a new name": (
         f"fn peek(i: usize) -> u8 {{ assert!(i < 4); unsafe {{ {READ} }} }}",
         f"fn look(i: usize) -> u8 {{ assert!(i < 4); unsafe {{ {READ} }} }}",
@@ -127,6 +149,14 @@ CASES = {
 @pytest.mark.parametrize(("old", "new", "reason"), CASES.values(), ids=CASES)
 def test_what_callers_have_to_uphold_stays_behind_unsafe(tmp_path, old, new, reason):
     check(tmp_path, {"src/main.rs": PRELUDE + old}, (old, new), reason)
+
+
+@pytest.mark.parametrize(("proposer", "is_invented"), [(Proposer.MODEL, True), (Proposer.PATCH, False)])
+def test_only_a_person_may_write_a_safety_note(tmp_path, proposer, is_invented):
+    text = "fn f(x: &u8) -> u8 {\n    unsafe { *(x as *const u8) }\n}\n"
+    patch = trial_of(tmp_path, text, ("    unsafe", "    // SAFETY: it is fine.\n    unsafe"))
+    trial = Trial(patch.base, [replace(each, proposer=proposer) for each in patch.rewrites])
+    assert ("it invents a SAFETY comment" in report_on(trial).log) == is_invented
 
 
 def test_all_of_main_is_not_one_that_a_module_calls_too(tmp_path):

@@ -42,12 +42,17 @@ invariant](unsafe.md#safe-functions), and methods are left alone, since most uns
 
 from collections.abc import Iterator
 
+from tree_sitter import Node
+
 from reox_lsp._idioms.unsafe.blocks import unsafe_blocks, unwrap
-from reox_lsp._idioms.unsafe.needs import needs_of
-from reox_lsp._idioms.unsafe.program import Program
+from reox_lsp._idioms.unsafe.needs import doubts_in
+from reox_lsp._idioms.unsafe.program import Code, Program
 from reox_lsp._idioms.unsafe.proposal import Proposal
 from reox_lsp._idioms.unsafe.safety import NEEDLESS, made_safe
-from reox_lsp._syntax.nodes import span_of
+from reox_lsp._semantics.inference import type_of
+from reox_lsp._semantics.types import UNKNOWN
+from reox_lsp._syntax.expressions import parent_of
+from reox_lsp._syntax.nodes import descendants, span_of
 
 LINTS = ("unused_unsafe",)
 
@@ -61,9 +66,18 @@ def propose(program: Program) -> Iterator[Proposal]:
         ):
             continue
         for block in unsafe_blocks(code):
-            if not any(
-                block.start_byte <= need.point[1] < block.end_byte for need in needs_of(program, code)
-            ):
+            if not doubts_in(program, code, block) and not _names_a_stranger(code, block):
                 proposal = Proposal("remove this `unsafe`", [(code.path, span_of(block.children[0]))])
                 unwrap(proposal, code, block)
                 yield proposal
+
+
+def _names_a_stranger(code: Code, block: Node) -> bool:
+    """Another crate's static or union, or one that a macro declares, shows no sign of being unsafe."""
+    values = (each for each in descendants(block) if each.type in ("identifier", "field_expression"))
+    return any(
+        type_of(code.analysis, each) == UNKNOWN
+        and not code.analysis.binding(each)
+        and parent_of(each).type not in ("call_expression", "macro_invocation", "generic_function")
+        for each in values
+    )

@@ -49,8 +49,8 @@ fn main() {
 ## When the fix is safe
 
 A function becomes safe only if [no caller can misuse it](unsafe.md#narrowing). A block is split only if
-that frees at least half of its lines, and more than two for each new block. One with a comment above it is
-left as it is.
+that frees at least half of its lines, and more than two for each new block. One with a comment, or in a
+method, is left as it is.
 """
 
 from collections.abc import Iterator
@@ -60,13 +60,13 @@ from tree_sitter import Node
 from reox_lsp._idioms.unsafe import headers
 from reox_lsp._idioms.unsafe.blocks import can_spill, unsafe_blocks, unwrap
 from reox_lsp._idioms.unsafe.covering import BLOCK_COST, Cover, covers, wrap
-from reox_lsp._idioms.unsafe.needs import needs_of
+from reox_lsp._idioms.unsafe.needs import doubts_in
 from reox_lsp._idioms.unsafe.program import Code, Program, place_of
 from reox_lsp._idioms.unsafe.proposal import Proposal
 from reox_lsp._idioms.unsafe.safety import WIDE, drop_unsafe, made_safe
 from reox_lsp._semantics.entry_points import is_all_of_main
 from reox_lsp._semantics.invariants import warns_callers
-from reox_lsp._syntax.nodes import COMMENTS, span_of
+from reox_lsp._syntax.nodes import COMMENTS, descendants, span_of
 from reox_lsp._syntax.statements import statement_of
 
 
@@ -105,7 +105,9 @@ def _split(program: Program, code: Code, block: Node) -> Proposal | None:
     if (
         not can_spill(block)
         or (above is not None and above.type in COMMENTS)
-        or "safety" in code.source.of(block).lower()
+        or any(each.type in COMMENTS for each in descendants(block))
+        # The safe steps between a method's operations mostly keep up an invariant of its type.
+        or code.entry.is_member
     ):
         return None
     found = _worthwhile(program, code, block.children[-1])
@@ -121,7 +123,6 @@ def _split(program: Program, code: Code, block: Node) -> Proposal | None:
 
 
 def _worthwhile(program: Program, code: Code, body: Node) -> list[Cover] | None:
-    needs = [need for need in needs_of(program, code) if body.start_byte <= need.point[1] < body.end_byte]
-    found = covers(code, body, [need.point[1] for need in needs]) or []
+    found = covers(code, body, doubts_in(program, code, body)) or []
     lines, inside = body.end_point[0] - body.start_point[0] - 1, sum(each.lines for each in found)
-    return found if 2 * inside <= lines and lines - inside > BLOCK_COST * len(found) else None
+    return found if found and 2 * inside <= lines and lines - inside > BLOCK_COST * len(found) else None
