@@ -33,7 +33,6 @@ apply to only a part of the argument. Among a macro's tokens, nothing may quote 
 macro around is well known, or is defined in the same file with no `tt` fragment.
 """
 
-
 from tree_sitter import Node
 
 from reox_lsp._domain.edits import Edit, Span
