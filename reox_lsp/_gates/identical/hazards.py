@@ -42,9 +42,10 @@ _C_IMPORT = re.compile(rf"use(?:::)?{_C_MODULE}\{{?([\w,]+)\}}?;")
 _C_PATH = re.compile(rf"\b{_C_MODULE}\w+".encode())
 _NUMBERS = ("integer_literal", "char_literal")
 _ZERO = re.compile(r"0(?:_?i(?:32|size))?")
-# These three read words with a space between each two.
+# These four read words with a space between each two.
 _CAST = re.compile(r" as (?::: )?(?:\w+ :: )*\w+")
 _ZERO_STEP = re.compile(r"\. (?:wrapping_)?offset \( 0 \)")
+_WRAPPING_STEP = re.compile(r"\bwrapping_(?:offset|add|sub) \((?: -)?")
 _C_PREFIX = re.compile(r"(?::: )?\b(?:core|std) :: ffi ::")
 _NO_OPERATION = frozenset({"(", ")", ",", ";", "return", "0", "#"})
 _LOOK_BEHIND = 200
@@ -76,7 +77,7 @@ def hazard_in(
     if new.followed_by(_INVOKES) - old.followed_by(_INVOKES) - STANDARD_MACROS:
         return "the new code uses a macro that may hide an unsafe operation"
     analysis = partial(declared[1].analysis, change.path)
-    if new.is_unsafe and _asks_more(old, new, analysis) and not _keeps_operations(trial, change):
+    if new.is_unsafe and _asks_more(old, new, analysis) and not _keeps_operations(trial, change, declared):
         return "the new code may have a safety condition that the old code lacks"
     return None
 
@@ -140,6 +141,7 @@ class _Side:
             for word, token in zip(self.words, self.tokens, strict=True)
         )
         kept = _ZERO_STEP.sub("", _CAST.sub("", " ".join(words)))
+        kept = _WRAPPING_STEP.sub("wrapping_offset (", kept)
         return [word for word in _C_PREFIX.sub("", kept).split() if word not in _NO_OPERATION]
 
     def unchecked_operations(self) -> Counter[str]:
@@ -218,10 +220,10 @@ def _asks_more(old: _Side, new: _Side, analysis: Callable[[], Analysis]) -> bool
     )
 
 
-def _keeps_operations(trial: Trial, change: Change) -> bool:
+def _keeps_operations(trial: Trial, change: Change, declared: tuple[Declared, Declared]) -> bool:
     """The tokens on each side of what was deleted count as changed, though they are not new."""
     old, new = _wholes(trial, change)
-    return old.operations() == new.operations()
+    return old.operations() == new.operations() or respells_a_step(trial, change, declared)
 
 
 def _is_harmless_call(analysis: Analysis, name: Node) -> bool:

@@ -49,6 +49,9 @@ async def test_a_cast_may_go_only_where_no_target_needs_it(bench):
         pub unsafe fn borrowed(p: *mut u8) -> *mut u8 { «&raw mut *p¦&mut *p» } //~ safety condition
         pub unsafe fn zero(p: *mut *mut u8) -> u8 { *«(*p).wrapping_offset(0_isize)¦*p» } //~ same
         pub unsafe fn idle(p: *const u8) { let _ = «p¦p.offset(1)»; } //~ safety condition
+        pub struct Cursor { at: Place } pub struct Place { byte: *mut u8 }
+        pub unsafe fn wraps(p: *mut Cursor) -> u8 { *«((*p).at.byte).wrapping_offset(3_isize)¦(*p).at.byte.wrapping_add(3)» } //~ same
+        pub unsafe fn field(p: *mut Cursor) -> u8 { *«((*p).at.byte).offset(3_isize)¦(*p).at.byte.add(3)» } //~ same
         pub unsafe fn bounded(p: *const u8) -> *const u8 { «p.wrapping_offset(1)¦p.add(1)» } //~ safety condition
     """
     await check(bench, {"Cargo.toml": manifest(), "src/lib.rs": lib})
