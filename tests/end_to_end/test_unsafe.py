@@ -106,6 +106,32 @@ unsafe fn by_index(mut v: *mut c_int, mut start: usize, mut end: usize) {
     }
 }
 """
+BY_LENGTH = """
+unsafe extern "C" fn flip(mut a: *mut c_int, mut b: *mut c_int) {
+    std::ptr::swap(a, b);
+}
+unsafe extern "C" fn around_last(mut a: *mut c_int, mut n: c_int) -> c_int {
+    let mut smaller: c_int = 0 as c_int;
+    let mut j: c_int = 0 as c_int;
+    while j < n - 1 as c_int {
+        if *a.offset(j as isize) < *a.offset((n - 1 as c_int) as isize) {
+            flip(a.offset(smaller as isize), a.offset(j as isize));
+            smaller += 1;
+        }
+        j += 1;
+    }
+    flip(a.offset(smaller as isize), a.offset(n as isize).offset(-(1 as c_int as isize)));
+    return smaller;
+}
+unsafe extern "C" fn by_length(mut a: *mut c_int, mut n: c_int) {
+    if n <= 1 as c_int {
+        return;
+    }
+    let mut p: c_int = around_last(a, n);
+    by_length(a, p);
+    by_length(a.offset(p as isize).offset(1 as c_int as isize), n - p - 1 as c_int);
+}
+"""
 MAIN = """
 fn main() {
     let mut one = vec![2, 8, 3, 5, 3, 9, 1, 7];
@@ -126,6 +152,11 @@ fn main() {
         by_index(start, 0, 5);
     }
     println!("{three:?}");
+    let mut four: Vec<c_int> = vec![5, -1, 9, 0, 3];
+    unsafe {
+        by_length(four.as_mut_ptr(), four.len() as c_int);
+    }
+    println!("{:?}", four);
 }
 """
 HEAD = "#![allow(unused_assignments, unused_mut)]\nuse std::os::raw::c_int;"
@@ -144,7 +175,9 @@ pub unsafe extern "C" fn hash_first(text: *const u8) -> u32 {
 
 
 def test_quicksorts_end_with_no_unsafe(bench):
-    bench.write({"Cargo.toml": manifest(), "src/main.rs": HEAD + LOMUTO + HOARE + BY_INDEX + MAIN})
+    bench.write(
+        {"Cargo.toml": manifest(), "src/main.rs": HEAD + LOMUTO + HOARE + BY_INDEX + BY_LENGTH + MAIN}
+    )
     reply = bench.reox("fix", "--write", "--format", "json")
     fixed = bench.read("src/main.rs")
     assert "unsafe" not in fixed, fixed
@@ -157,6 +190,7 @@ def test_quicksorts_end_with_no_unsafe(bench):
         "[1, 2, 3, 3, 5, 7, 8, 9]",
         "[0, 0, 1, 2, 3, 4, 5, 6, 7, 7, 8, 9]",
         "[0, 2, 2, 4, 6]",
+        "[-1, 0, 3, 5, 9]",
     ]
 
 

@@ -147,7 +147,40 @@ APPLIES = {
         ("addOne(&mut", "add_one(&mut"),
     ),
 }
+# Each is given the rest of an array, so an index below zero would still be inside it.
+REST = "let a = [1; 9]; at(a.as_ptr().add(4), N);"
+READER = "unsafe fn at(p: *const i32, n: i32) -> i32 { BODY }\nfn less(n: i32) -> i32 { if n > 3 { return n; } n - 1 }\n"
+APPLIES |= {
+    f"the rest of an array: {title}": (
+        program(READER.replace("BODY", body), REST.replace("N", given)),
+        ("p: *const i32", "p: &[i32]"),
+        (f"*p.offset({index} as isize)", f"p[{index} as usize]"),
+        ("a.as_ptr().add(4)", "&a[4..]"),
+    )
+    for title, (body, index, given) in {
+        "after a guard": ("if n < 2 { return 0; } *p.offset((n / 2 - 1) as isize)", "(n / 2 - 1)", "-1"),
+        "under a condition": ("if n > 0 { *p.offset((n - 1) as isize) } else { 0 }", "(n - 1)", "-1"),
+        "from callers and a result": ("let i: i32 = less(n); *p.offset(i as isize)", "i", "1"),
+    }.items()
+}
 LEAVES = {
+    f"the rest of an array: {title}": (
+        program(READER.replace("BODY", body), REST.replace("N", given)),
+        "may be negative",
+    )
+    for title, (body, given) in {
+        "a guard that is one short": ("if n < 0 { return 0; } *p.offset((n - 1) as isize)", "0"),
+        "a guard that goes on": ("if n < 1 { less(1); } *p.offset(n as isize)", "-1"),
+        "the other branch": ("if n > 0 { 0 } else { *p.offset(n as isize) }", "-1"),
+        "a result that is one less": ("let i: i32 = less(n); *p.offset(i as isize)", "0"),
+        "a counter that goes down": ("let mut i: i32 = n; i -= 2; *p.offset(i as isize)", "1"),
+        "a variable that changes after its check": (
+            "let mut i: i32 = n; if i < 0 { return 0; } i = -1 * i; *p.offset(i as isize)",
+            "1",
+        ),
+        "a caller further down": ("if n > 0 { return at(p, n - 2); } *p.offset(n as isize)", "1"),
+    }.items()
+} | {
     "a second step that goes back": (
         program(
             "unsafe fn before(p: *const i32) -> i32 { *p.add(0).sub(1) }\n",

@@ -1,21 +1,15 @@
-"""What is sure to happen in a function, and which indices are sure not to be negative."""
+"""What is sure to happen in a function."""
 
 from tree_sitter import Node
 
-from reox_lsp._idioms.unsafe.addresses import constant_of, method_of, whole_place
+from reox_lsp._idioms.unsafe.addresses import whole_place
 from reox_lsp._idioms.unsafe.program import Code
-from reox_lsp._semantics.inference import type_of
-from reox_lsp._semantics.scopes import Binding
 from reox_lsp._semantics.standard_methods import COMPUTING, POINTER_STEPS
 from reox_lsp._syntax.expressions import (
     is_part,
     method_call,
     operator,
     parent_of,
-    part,
-    range_bounds,
-    with_brackets,
-    without_brackets,
 )
 from reox_lsp._syntax.nodes import ancestors, descendants
 
@@ -30,7 +24,6 @@ _CONDITIONAL = {
     "match_expression": "value",
     "closure_expression": "parameters",
 }
-_WIDE_SIGNED = ("i32", "i64", "isize", "c_int", "c_long", "c_longlong")
 
 
 def always_runs(code: Code, node: Node, within: Node) -> bool:
@@ -70,49 +63,3 @@ def always_finishes(code: Code, node: Node) -> bool:
     return node.type not in _MAY_NOT_FINISH or bool(
         call and (call.name in COMPUTING or call.name in POINTER_STEPS)
     )
-
-
-def is_never_negative(code: Code, index: Node) -> bool:
-    """A literal, or a counter that starts at one and only counts up. It would overflow before it wrapped."""
-    if constant_of(code, index) is not None:
-        return True
-    index = without_brackets(index)
-    if index.type == "type_cast_expression":
-        is_wide = code.source.of(part(index, "type")) in ("isize", "usize")
-        return is_wide and is_never_negative(code, part(index, "value"))
-    if index.type == "binary_expression" and operator(code.source, index) == "+":
-        return all(is_never_negative(code, part(index, side)) for side in ("left", "right"))
-    binding = code.analysis.binding(index)
-    return (
-        binding is not None
-        and type_of(code.analysis, index).name in (*_WIDE_SIGNED, "usize", "{integer}")
-        and _counts_up(code, binding)
-    )
-
-
-def _counts_up(code: Code, binding: Binding) -> bool:
-    declaration = binding.declaration
-    value = declaration.child_by_field_name("value")
-    if declaration.type == "for_expression" and value is not None:
-        value = (range_bounds(value) or (None,))[0]
-    elif declaration.type != "let_declaration":
-        return False
-    if value is None or constant_of(code, value) is None:
-        return False
-    for use in map(with_brackets, binding.uses):
-        parent = parent_of(use)
-        if parent.type in ("assignment_expression", "compound_assignment_expr") and is_part(
-            use, parent, "left"
-        ):
-            if (
-                operator(code.source, parent) not in ("=", "+=")
-                or constant_of(code, part(parent, "right")) is None
-            ):
-                return False
-        elif binding.is_mutable and (
-            parent.type in ("reference_expression", "token_tree", "tuple_expression", "match_expression")
-            or method_of(code, use) not in ("", *COMPUTING)
-            or "addr_of" in code.source.of(parent_of(parent))[:40]
-        ):
-            return False
-    return True

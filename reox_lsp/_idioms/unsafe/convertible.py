@@ -7,8 +7,9 @@ from tree_sitter import Node
 
 from reox_lsp._domain.edits import Span
 from reox_lsp._idioms.unsafe import headers
-from reox_lsp._idioms.unsafe.addresses import Address, Form, further_step
-from reox_lsp._idioms.unsafe.certainty import always_runs, is_never_negative
+from reox_lsp._idioms.unsafe.addresses import Address, Form
+from reox_lsp._idioms.unsafe.bounds import is_never_negative
+from reox_lsp._idioms.unsafe.certainty import always_runs
 from reox_lsp._idioms.unsafe.lenders import is_alone, seen_through, why_not_lent
 from reox_lsp._idioms.unsafe.needs import needs_of
 from reox_lsp._idioms.unsafe.parameters import Parameter, borrowed_parameters, target_of
@@ -154,9 +155,9 @@ class Conversions:
         indices = [each.index for each in parameter.accesses] + [each.address.index for each in passed]
         indices += [each.index for swap in parameter.swaps for each in (swap.first, swap.second)]
         targets = (target_of(program, self.parameters, each) for each in passed)
-        return all(
-            is_never_negative(code, each) and further_step(code, each) >= 0 for each in indices if each
-        ) and all(self._only_goes_up(each, seen) for each in targets if each and each not in seen)
+        return all(is_never_negative(program, code, each) for each in indices if each) and all(
+            self._only_goes_up(each, seen) for each in targets if each and each not in seen
+        )
 
     def _why_not_yet(self, parameter: Parameter) -> str:
         """What depends on which other parameters change."""
