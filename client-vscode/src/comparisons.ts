@@ -21,18 +21,9 @@ export async function showComparisons(
     ] as const;
   const [first, second] = files;
   if (first && !second) {
-    await vscode.commands.executeCommand("vscode.diff", ...sidesOf(first), title, {
-      selection: firstChange(first),
-    });
+    await vscode.commands.executeCommand("vscode.diff", ...sidesOf(first), title);
   } else {
     const rows = files.map(sidesOf).map(([old, changed]) => [changed, old, changed]);
     await vscode.commands.executeCommand("vscode.changes", title, rows);
   }
-}
-
-function firstChange(file: Comparison): vscode.Range {
-  const old = file.old.split("\n");
-  const index = file.new.split("\n").findIndex((text, line) => text !== old[line]);
-  const start = new vscode.Position(Math.max(index, 0), 0);
-  return new vscode.Range(start, start);
 }

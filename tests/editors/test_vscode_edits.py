@@ -35,7 +35,14 @@ def test_a_click_ends_in_an_edit_that_one_undo_takes_back_and_typing_meanwhile_i
         assert bench.read() == f"/* typed 🦀 */\n{before}"
 
         window.go_to(bench.read(), "for reading")
-        window.act("Silence search-loop everywhere")
+
+        def change_the_diagnostics():
+            bench.write({"reox.toml": 'ignore = ["search-loop"]\n'})
+            expect(window.hints).to_have_count(0)
+            bench.write({"reox.toml": ""})
+            expect(window.hints).to_have_count(1)
+
+        window.act("Silence search-loop everywhere", meanwhile=change_the_diagnostics)
         expect(window.hints).to_have_count(0)
         assert "search-loop" in bench.read("reox.toml")
 

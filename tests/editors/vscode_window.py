@@ -105,8 +105,9 @@ class Window:
         self.retrying(click_the_bulb, rows.filter(has_text=wanted).first)
         return rows
 
-    def act(self, title):
+    def act(self, title, meanwhile=lambda: None):
         row = self.actions(title).filter(has_text=title).first
+        meanwhile()
         # By keys, since the menu ignores a mouse that comes as fast as Playwright's.
         while "focused" not in row.get_attribute("class"):
             self.keys.press("ArrowDown")

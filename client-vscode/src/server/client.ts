@@ -4,6 +4,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import type * as vscode from "vscode";
 import { CloseAction, ErrorAction, LanguageClient, type StaticFeature } from "vscode-languageclient/node";
+import { LastingActions } from "../lastingActions";
 import { capabilities } from "../protocol";
 import { editorSettings } from "../settings";
 
@@ -28,6 +29,7 @@ export class Client extends LanguageClient {
     // People also point the setting at the command line, which serves when it is told to.
     const child = spawn(program, /(^|\/)reox$/.test(program) ? ["serve"] : [], { cwd });
     const spawned = once(child, "spawn").then(() => child);
+    const actions = new LastingActions();
     super("reox", "reox", () => spawned, {
       documentSelector: [{ scheme: "file", language: "rust" }],
       outputChannel: log,
@@ -38,6 +40,11 @@ export class Client extends LanguageClient {
         closed: () => ({ action: CloseAction.DoNotRestart, handled: true, message: "The server has ended." }),
       },
       middleware: {
+        async provideCodeActions(document, range, context, token, next) {
+          const offered = await next(document, range, context, token);
+          actions.keep(offered ?? []);
+          return offered;
+        },
         // The status bar item shows the same, and one spinner is enough.
         handleWorkDoneProgress(token, progress, next) {
           if (progress.kind === "end") {
@@ -51,6 +58,9 @@ export class Client extends LanguageClient {
       ([code, signal]) => (signal ? `was ended by ${String(signal)}` : `exited with code ${String(code)}`),
       (error: unknown) => `could not be run (${String(error)})`,
     );
+    void this.ended.then(() => {
+      actions.dispose();
+    });
     this.registerFeature(reoxCapabilities);
   }
 
