@@ -64,7 +64,7 @@ def test_a_gate_failure_is_shown_inline_and_in_the_runs_view(bench, vscode):
         window.act("Show the rejected diff")
         expect(window.old_side).to_contain_text("before < after || before > after")
         expect(window.new_side).not_to_contain_text("before < after")
-        expect(window.new_side).to_contain_text("pub fn had_gale")
+        expect(window.new_side).to_contain_text("pub fn has_moved")
         window.command("View: Close Editor")
 
         window.act("Retry the rewrite")

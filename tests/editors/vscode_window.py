@@ -15,8 +15,8 @@ class Window:
         self.status = page.locator('[id="reox.reox.status"]')
         self.editor = page.locator(".editor-group-container.active .editor-instance")
         self.code = self.editor.locator(".view-lines")
-        self.old_side = self.editor.locator(".editor.original .lines-content > .view-lines")
-        self.new_side = self.editor.locator(".editor.modified .lines-content > .view-lines")
+        self.old_side = self.editor.locator(".editor.original .lines-content > .view-lines").first
+        self.new_side = self.editor.locator(".editor.modified .lines-content > .view-lines").first
         self.hints = self.editor.locator(".squiggly-hint")
         self.warnings = self.editor.locator(".squiggly-warning")
         bulbs = self.editor.locator(".lightBulbWidget, .glyph-margin-widgets [class*=lightbulb]")
