@@ -1,1 +1,1 @@
-(source_file [(function_item) (struct_item) (union_item) (type_item) (const_item) (static_item) (foreign_mod_item)] @long-path)
+(source_file [(function_item) (struct_item) (union_item) (type_item) (const_item) (static_item)] @long-path)

@@ -5,6 +5,10 @@ from tests.idioms.checking import check
 RULE = "long-path"
 APPLIES = [
     (
+        "use std::ffi::c_short;\nfn f(_: c_short, _: std::ffi::c_long) {}",
+        "use std::ffi::{c_long, c_short};\nfn f(_: c_short, _: c_long) {}",
+    ),
+    (
         "/// Doc.\nfn f(a: std::ffi::c_long) -> std::ffi::c_short { a as _ }\nstruct S(std::ffi::c_long);",
         "use std::ffi::{c_long, c_short};\n/// Doc.\nfn f(a: c_long) -> c_short { a as _ }\nstruct S(c_long);",
     ),

@@ -22,7 +22,7 @@ from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.inference import type_of
 from reox_lsp._semantics.ranges import is_forward_distance
 from reox_lsp._syntax.expressions import method_call, parent_of
-from reox_lsp._syntax.nodes import ancestors, code_text, code_tokens, path_to, span_of
+from reox_lsp._syntax.nodes import ancestors, code_text, code_tokens, enclosing, path_to, span_of
 from reox_lsp._syntax.source import Source, parse
 
 _NATIVE_ORDER = re.compile(r"(?:to|from)_(?:ne_bytes|le|be)|Native\w*|transmute(?:_copy)?|align_to(?:_mut)?")
@@ -38,8 +38,9 @@ _CALLS = re.compile(rb"\s*(?:\(|::\s*<)")
 _LOOKED_UP = re.compile(rb"\.contains\($")
 _INVOKES = re.compile(rb"\s*!\s*[(\[{]")
 _C_MODULE = r"(?:core::ffi|std::ffi|std::os::raw)::"
-_C_IMPORT = re.compile(rf"use(?:::)?{_C_MODULE}\{{?([\w,]+)\}}?;")
-_C_PATH = re.compile(rf"\b{_C_MODULE}\w+".encode())
+_C_IMPORT = re.compile(rf"^use (?:::)?{_C_MODULE}\{{?(?:\s*c_\w+,?)+\s*\}}?;", re.MULTILINE)
+_C_PATH = re.compile(rf"\b{_C_MODULE}\w+")
+_C_NAME = re.compile(r"\bc_\w+")
 _NUMBERS = ("integer_literal", "char_literal")
 _ZERO = re.compile(r"0(?:_?i(?:32|size))?")
 # These four read words with a space between each two.
@@ -163,11 +164,14 @@ def _measures(old: _Side, new: _Side, conditions: Conditions) -> bool:
 
 def _only_imports_c_types(old: _Side, new: _Side) -> bool:
     """From the standard library, into a file where their names meant nothing else."""
-    imported = _C_IMPORT.fullmatch("".join(new.words))
-    if not imported:
+    uses = {enclosing(token, ("use_declaration",)) for token in new.tokens[:1] + new.tokens[-1:]}
+    texts = [new.source.of(use) if use else "" for use in uses]
+    if len(texts) != 1 or not _C_IMPORT.fullmatch(texts[0]):
         return False
-    names = imported[1].strip(",").replace(",", "|").encode()
-    return not re.search(rb"\b(?:%b)\b" % names, _C_PATH.sub(b"", old.source.text))
+    before = old.source.text.decode(errors="replace")
+    known = {name for use in _C_IMPORT.findall(before) for name in _C_NAME.findall(use)}
+    added = set(_C_NAME.findall(texts[0])) - known
+    return added.isdisjoint(_C_NAME.findall(_C_PATH.sub("", before)))
 
 
 def _converts_alike(

@@ -2,7 +2,8 @@
 
 ## What it finds
 
-An item that spells out `std::os::raw`, `core::ffi` or `std::ffi` before `c_int` and its kin.
+An item that spells out `std::os::raw`, `core::ffi` or `std::ffi` before `c_int` and its kin. `extern` blocks
+are left alone, since no gate has evidence for them.
 
 ## Why
 
@@ -46,15 +47,7 @@ from reox_lsp._syntax.items import items_of
 from reox_lsp._syntax.testing import spans_of_tests
 
 _LONG = re.compile(rb"(?<![\w:])((?:::)?(?:std::os::raw|core::ffi|std::ffi)::)(c_[a-z]+)\b")
-_KINDS = (
-    "function_item",
-    "struct_item",
-    "union_item",
-    "type_item",
-    "const_item",
-    "static_item",
-    "foreign_mod_item",
-)
+_KINDS = ("function_item", "struct_item", "union_item", "type_item", "const_item", "static_item")
 _UNCERTAIN = re.compile(rb"::\s*\*|\bmacro_rules\b|\binclude!")
 
 
@@ -125,11 +118,20 @@ def _is_free(analysis: Analysis, name: bytes) -> bool:
 
 
 def _import(analysis: Analysis, paths: list[re.Match[bytes]]) -> Edit:
-    """Before the first item."""
-    source, names = analysis.source, sorted({path[2].decode() for path in paths})
+    """Into an import from the same module, or else before the first item."""
+    source, names = analysis.source, {path[2].decode() for path in paths}
+    prefix = paths[0][1].decode()
+    for item in items_of(source).all:
+        text = item.span.of(source.text).decode(errors="replace") if not item.parent else ""
+        if known := re.fullmatch(rf"use {prefix}\{{?(c_\w+(?:, c_\w+)*)\}}?;", text):
+            return layout.replace(source, item.span, _use(prefix, names | {*known[1].split(", ")}))
     first = next(
         item for item in items_of(source).all if item.node.type not in ("inner_attribute_item", "shebang")
     )
     start = with_comments(source.text, first.span).start
-    listed = names[0] if len(names) == 1 else f"{{{', '.join(names)}}}"
-    return layout.replace(source, Span(start, start), f"use {paths[0][1].decode()}{listed};\n")
+    return layout.replace(source, Span(start, start), _use(prefix, names) + "\n")
+
+
+def _use(prefix: str, names: set[str]) -> str:
+    listed = ", ".join(sorted(names))
+    return f"use {prefix}{listed};" if len(names) == 1 else f"use {prefix}{{{listed}}};"

@@ -64,7 +64,8 @@ async def test_a_c_type_may_be_imported_where_its_name_meant_nothing_else(bench)
         mod short;
     """
     short = """
-        «¦use core::ffi::c_long;» //~ same
+        use core::ffi::«c_int¦{c_int, c_long}»; //~ same
+        pub fn plain(a: c_int) -> c_int { a }
         pub fn widen(a: i32) -> i64 { «let b: core::ffi::c_long = a as core::ffi::c_long;¦let b: c_long = a as c_long;» b as _ } //~ same
         pub fn retyped(a: i32) -> i64 { «let b: i64 = a as i64;¦let b: c_long = a as c_long;» b as _ } //~ pointer width
     """
