@@ -214,7 +214,7 @@ class _Walk:
                 everything = self._sides.outlines[side].by_key.values()
                 for user in (found for found in everything if _can_see(found, use.module)):
                     if words is None and user.kind is Kind.FUNCTION:
-                        self._use(user.key, self._probes(user, body_tokens(user), side))
+                        self._use(user.key, self._probes_throughout(user, side))
                     elif words is None or words & user.words:
                         self._user(user, side, sorted(words or ()), set())
 
@@ -270,7 +270,7 @@ class _Walk:
                 if user is not used and (not is_private or _can_see(user, used.module)):
                     has_users |= self._user(user, is_new, names, probes)
                     if is_pervasive and not user.derived:
-                        self._probes(user, body_tokens(user), is_new)
+                        self._probes_throughout(user, is_new)
         return has_users
 
     def _user(self, user: Declaration, is_new: bool, names: Sequence[str], probes: set[Probe]) -> bool:
@@ -311,6 +311,10 @@ class _Walk:
             self._shared.mentions[key] = walk.duties
         self._take(self._shared.mentions[key])
         return self._shared.mentions[key].probes
+
+    def _probes_throughout(self, user: Declaration, is_new: bool) -> set[Probe]:
+        """None once a pass is ruled out: in a large crate, a probe for every token takes many minutes."""
+        return set() if self.duties.lacks else self._probes(user, body_tokens(user), is_new)
 
     def _holding_type(self, user: Declaration) -> None:
         if set(user.derives) - DERIVED_METHODS.keys():
