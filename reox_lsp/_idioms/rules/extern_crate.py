@@ -30,9 +30,11 @@ fn larger(a: u8, b: u8) -> u8 {
 ## When the fix is safe
 
 The declaration is private, has no other attribute and no `as`. The file names the crate in a path outside any
-`cfg`, so it is not there only to be linked, and no path reaches it through `crate::`, `self::` or `super::`.
-`alloc`, `std` and the compiler's own crates have to stay. Macros are imported only where the file is the
-whole crate, and no inner module uses them; otherwise that is only reported.
+`cfg`, so it is not there only to be linked, and no path in the file, nor any import, reaches it through
+`crate::`, `self::` or `super::`. `alloc`, `std` and the compiler's own crates have to stay. Macros are
+imported only where the file is the whole crate, and no inner module uses them; otherwise that is only
+reported. No gate shows what gets linked, so the evidence is only `builds`: apply it with `--select
+extern-crate --min-evidence builds`.
 """
 
 import re
