@@ -23,7 +23,7 @@ _ADDS_API = "clippy::new_without_default"
 # It removes an overflow that no test may show. A built-in rule does it where there is none.
 _CHANGES_BEHAVIOUR = "clippy::manual_div_ceil"
 _METAVARIABLE = re.compile(rb"\$\w+")
-_LINE_BREAK = re.compile(rb"(?=(?<!\S)(\S+ \S+)(\r?\n[ \t]*)(\S+))")
+_LINE_START = re.compile(rb"(\r?\n[ \t]*)(\S+ \S+ \S+)")
 _CHARACTER = re.compile(rb"'\\?\"'")
 _LISTS = frozenset({"arguments", "tuple_expression", "array_expression", "field_initializer"})
 
@@ -98,9 +98,10 @@ def _with_line_breaks(text: bytes, edit: Edit) -> Edit:
     """Advice that joins the author's lines into one that is too long gets their breaks back."""
     new = edit.text
     if b"\n" not in new and not layout.fits(parse(text), edit.span, new.decode()):
-        for before, gap, after in _LINE_BREAK.findall(edit.span.of(text)):
-            if new.count(joined := before + b" " + after) == 1 and b'"' not in _CHARACTER.sub(b"", new):
-                new = new.replace(joined, before + gap + after)
+        for gap, words in _LINE_START.findall(edit.span.of(text)):
+            # In a string, a line break would be part of the text.
+            if new.count(b" " + words) == 1 and b'"' not in _CHARACTER.sub(b"", new):
+                new = new.replace(b" " + words, gap + words)
     return replace(edit, text=new)
 
 

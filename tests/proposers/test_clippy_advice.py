@@ -86,4 +86,4 @@ def test_a_long_pattern_keeps_its_lines(bench):
         f"pub fn f(c: char) -> bool {{\n    match c {{\n        {pattern} => true,\n        _ => false\n    }}\n}}\n"
     )
     bench.fix(*ANY_THAT_BUILDS)
-    assert f"matches!(c, {pattern})" in bench.read()
+    assert f"matches!(c,\n        {pattern})" in bench.read()
