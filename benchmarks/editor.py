@@ -172,7 +172,7 @@ def memory(folder):
             text, line = typed(text, chooser)
             client.change(file, text)
             client.actions(file, line)
-            if step % 100 == 0:
+            if step % 250 == 0:
                 client.next("textDocument/publishDiagnostics")
             if step in (1000, 10_000):
                 server = psutil.Process(client.process.pid)
