@@ -160,7 +160,8 @@ def click(folder):
         for case in ("warm", "after typing"):
             yardstick = median(times["cargo"][1:])
             show(f"click to edit, {evidence}, {case}", median(times[case]), "a warm `cargo test`", yardstick)
-        print(f"click to edit, {evidence}, verified beforehand: {max(times['ahead']) * 1000:.0f} ms at most")
+        ahead = [round(1000 * each) for each in times["ahead"]]
+        print(f"click to edit, {evidence}, verified beforehand: {median(ahead)} ms, the median of {ahead}")
 
 
 def memory(folder):
