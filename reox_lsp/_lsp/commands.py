@@ -32,6 +32,8 @@ def order_of(options: Json, region: Region | None) -> Order:
         raise ReoxError("the `goal` of a reox command has to be text.")
     if options.get("scope") not in (None, "function"):
         raise ReoxError(f'the `scope` of {IDIOMIZE} can only be "function".')
+    if region is not None and region.rule and model is None:
+        model = False  # A rule's rewrite takes none.
     return Order(
         region,
         is_for_function=options.get("scope") == "function",

@@ -129,8 +129,8 @@ class Scanner(Protocol):
 
     async def scan(self, path: Path, state: State) -> Scan: ...
 
-    async def faults_in(self, settings: Json, is_own: bool) -> dict[str, str]:
-        """Why each bad setting is bad."""
+    async def sifted(self, settings: Json, is_own: bool) -> tuple[Json, list[str]]:
+        """The good settings, and why each of the others is bad."""
 
     async def model(self, state: State) -> str | None: ...
 

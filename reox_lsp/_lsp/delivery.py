@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from lsprotocol import types
 
 from reox_lsp._domain.diffs import line_edits, word_edits
+from reox_lsp._domain.edits import Span
 from reox_lsp._domain.lines import BOM
 from reox_lsp._domain.snapshot import FileChange
 from reox_lsp._lsp.asking import confirms_edits
@@ -140,14 +141,13 @@ def _workspace_edit(
 def _text_edits(document: Document, change: FileChange, to_confirm: Preview | None) -> list[types.TextEdit]:
     """Whole lines where a person reads and ticks them. Otherwise words, which leaves cursors alone."""
     place = document.positions.range
-    if to_confirm is None:
-        return [
-            types.TextEdit(place(each.span), each.text.decode())
-            for each in word_edits(change.old, change.new)
-        ]
-    # A line's edit would write the mark a second time, since positions start after it.
+    # An editor does not show the mark of a file that it loads, and would write it a second time.
     mark = BOM * (document.version is None and change.old.startswith(BOM))
-    return [
-        types.AnnotatedTextEdit(_ANNOTATION, place(each.span), each.text.removeprefix(mark).decode())  # type: ignore[misc]
-        for each in line_edits(change.old, change.new)
+    old, new = change.old.removeprefix(mark), change.new.removeprefix(mark)
+    edits = [
+        (place(Span(each.start + len(mark), each.end + len(mark))), each.text.decode())
+        for each in (line_edits if to_confirm else word_edits)(old, new)
     ]
+    if to_confirm is None:
+        return [types.TextEdit(*each) for each in edits]
+    return [types.AnnotatedTextEdit(_ANNOTATION, *each) for each in edits]  # type: ignore[misc]

@@ -33,6 +33,8 @@ class Documents:
         # It grows whenever something changes that a verdict may depend on, and the listeners are then told.
         self.generation = 0
         self.listeners: list[Callable[[], None]] = []
+        # Through links, a file can be open under several URIs. The one that was last changed counts.
+        self._by_uri: dict[str, Document] = {}
         self._open: dict[Path, Document] = {}
         self._changed = asyncio.Event()
 
@@ -41,14 +43,15 @@ class Documents:
         path = path_of(uri)
         if path is None or path.suffix != ".rs":
             return None
-        self._open[path] = Document(uri, path, version, text.encode(errors="replace"), self.encoding)
-        self.announce()
+        self._by_uri.pop(uri, None)
+        self._by_uri[uri] = Document(uri, path, version, text.encode(errors="replace"), self.encoding)
+        self._index()
         return self._open[path]
 
     def close(self, uri: str) -> Document | None:
-        path = path_of(uri)
-        self.announce()
-        return self._open.pop(path, None) if path else None
+        closed = self._by_uri.pop(uri, None)
+        self._index()
+        return closed
 
     def get(self, path: Path) -> Document:
         """The open text, or else the saved one. A missing file is empty."""
@@ -81,6 +84,10 @@ class Documents:
             listener()
         self._changed.set()
         self._changed = asyncio.Event()
+
+    def _index(self) -> None:
+        self._open = {document.path: document for document in self._by_uri.values()}
+        self.announce()
 
 
 def path_of(uri: str) -> Path | None:

@@ -26,6 +26,8 @@ class Editor:
         self.scanner = scanner
         self.documents = Documents()
         self.name = ""
+        # The URI of the root, for an editor that names no folders.
+        self.lone_root = ""
         self.is_trusted = True
         self.key = ""
         self.renames: list[tuple[Path, Path]] = []
@@ -45,9 +47,9 @@ class Editor:
         """A bad setting is reported and left out, and the others hold."""
         given = _without_blanks(table) if isinstance(table, dict) else {}
         if not is_own:
-            # Read here too, so that a bad setting beside it cannot lift the restriction.
+            # Kept apart, so that neither a bad setting beside it nor a `true` can lift a restriction.
             self.is_trusted = (
-                not isinstance(given.get("editor"), dict) or given["editor"].get("trusted", True) is True
+                not isinstance(given.get("editor"), dict) or given["editor"].pop("trusted", True) is True
             )
         self._settings[is_own] = asyncio.create_task(self._checked(given, is_own))
         self.documents.announce()
@@ -68,8 +70,9 @@ class Editor:
 
     def folders(self) -> list[Path]:
         workspace = self.server.workspace
-        uris = list(workspace.folders) or [workspace.root_uri or ""]
-        return [path for path in map(path_of, uris) if path]
+        # pygls has unquoted the keys, which cuts a name at a `#`.
+        uris = [folder.uri for folder in workspace.folders.values()]
+        return [path for path in map(path_of, uris or [self.lone_root]) if path]
 
     def say(self, text: str, tone: Tone = "info", once: bool = False) -> None:
         if once and text in self._said:
@@ -95,12 +98,12 @@ class Editor:
 
     async def _checked(self, table: Json, is_own: bool) -> Json:
         try:
-            faults = await self.scanner.faults_in(table, is_own) if table else {}
+            good, faults = await self.scanner.sifted(table, is_own) if table else ({}, [])
         except ReoxError:
             return table  # They are checked again wherever they are used.
-        for message in faults.values():
+        for message in faults:
             self.say(message, "error")
-        return {key: value for key, value in table.items() if key not in faults}
+        return good
 
 
 def _without_blanks(table: Json) -> Json:

@@ -63,6 +63,7 @@ def _answer_lifecycle(parts: Parts) -> None:
         encoding = server.workspace.position_encoding or types.PositionEncodingKind.Utf16
         editor.documents.encoding = str(getattr(encoding, "value", encoding))
         editor.name = params.client_info.name if params.client_info else ""
+        editor.lone_root = "" if params.workspace_folders else server.workspace.root_uri or ""
         editor.configure(params.initialization_options)
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(number, lambda: asyncio.create_task(terminate()))

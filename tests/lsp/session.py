@@ -217,7 +217,9 @@ async def editing(bench, options=None, env=None, *, own_client=False, confirms=F
     )
     folders = [types.WorkspaceFolder(folder.as_uri(), folder.name) for folder in folders or [bench.root]]
     await client.initialize_session(
-        types.InitializeParams(capabilities, workspace_folders=folders, initialization_options=options)
+        types.InitializeParams(
+            capabilities, root_uri=folders[0].uri, workspace_folders=folders, initialization_options=options
+        )
     )
     try:
         yield session

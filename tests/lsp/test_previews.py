@@ -155,3 +155,63 @@ async def test_a_file_that_is_renamed_during_a_job(bench, is_reported):
         assert ("applied 1" if is_reported else "old.rs was deleted or renamed") in await editor.ending()
         assert (".any(" in editor.text("src/new.rs")) == is_reported
     assert not (bench.root / "src/old.rs").exists()
+
+
+def dependent_folders(bench):
+    """The rewrite in `user` reaches `limit`, which shares a file with the rewrite in `sample`."""
+    user = searching("second").replace("    for ", "    sample::limit();\n    for ")
+    bench.crate(searching("first") + "\npub fn limit() -> u8 {\n    1\n}\n", {"../user/src/lib.rs": user})
+    bench.write({"../user/Cargo.toml": manifest("user", '[dependencies]\nsample = { path = "../sample" }')})
+    return [bench.folder / "user", bench.root]
+
+
+async def test_typing_in_a_file_that_one_workspace_rewrites_voids_the_evidence_of_another(bench):
+    async with editing(bench, own_client=True, folders=dependent_folders(bench)) as editor:
+        editor.open()
+
+        def choose(preview):
+            if len(editor.previews) > 1:
+                return None
+            editor.type("    1\n", "    2\n")
+            return [rewrite.id for rewrite in preview.rewrites]
+
+        editor.choose = choose
+        await editor.command("reox.idiomizeWorkspace")
+        assert "discarded" in await editor.ending()
+        assert [len(preview.rewrites) for preview in editor.previews] == [2, 1]
+        assert editor.previews[1].rewrites[0].uri.endswith("user/src/lib.rs")
+
+
+async def test_a_workspace_applied_without_the_rewrite_of_its_dependency_is_verified_again(bench):
+    async with editing(bench, confirms=True, folders=dependent_folders(bench)[::-1]) as editor:
+        editor.open(bench.folder / "user/src/lib.rs")
+        editor.ticked = lambda edits: [each for each in edits if "second" in each.new_text]
+        await editor.command("reox.idiomizeWorkspace")
+        await editor.message("is verified by itself")
+        report = await editor.ask("reox/run", run="last")
+        assert "the rewrites that were picked" in report.report
+
+
+async def test_a_workspace_that_was_left_unticked_is_not_counted(bench):
+    async with editing(bench, own_client=True, folders=dependent_folders(bench)) as editor:
+        editor.choose = lambda _: [0]
+        await editor.command("reox.idiomizeWorkspace")
+        assert "applied 1 verified rewrite. Evidence" in await editor.ending()
+
+
+async def test_a_check_that_is_set_during_a_job_has_to_pass(bench):
+    bench.crate(TWO)
+    async with editing(bench, {"editor": {"preview": True}}, own_client=True) as editor:
+        editor.open()
+        editor.choose = lambda _: editor.configure({"test": {"command": "! grep 'any(' src/lib.rs"}}) or [0]
+        await editor.click("Idiomize: ", "for first")
+        assert "rejected by the test gate" in await editor.ending()
+        assert not editor.edits
+
+
+async def test_a_click_on_a_finding_needs_no_leave_for_the_editor_s_model(bench):
+    bench.crate(TWO)
+    async with editing(bench, {"model": "theirs", "base-url": "http://127.0.0.1:9/v1"}) as editor:
+        editor.open()
+        await editor.click("Idiomize: ", "for first")
+        assert "applied 1" in await editor.ending()

@@ -1,7 +1,7 @@
 """One order, from the verifying to the edit, while the person goes on typing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reox_lsp._domain.errors import ReoxError
@@ -18,7 +18,7 @@ from reox_lsp._engine.result import Result, Wish
 from reox_lsp._engine.session import Subject
 from reox_lsp._lsp.backstage import previews, wording
 from reox_lsp._lsp.backstage.marks import Marker
-from reox_lsp._lsp.backstage.ready import ReadyRewrites
+from reox_lsp._lsp.backstage.ready import ReadyRewrites, bearing_on_verdicts
 from reox_lsp._lsp.backstage.subjects import as_promised, followed, subject_of, text_of, work_of
 from reox_lsp._lsp.contracts import Delivery, Front, Order, Preview, State, Tone
 from reox_lsp._workspace.discovery import Workspace
@@ -45,6 +45,13 @@ class _Part:
     moved: Result | None = None
     is_due: bool = True
     is_approved: bool = False
+    # The settings that it was verified under.
+    settings: str = ""
+    # How many rewrites the person picked, when that was not all.
+    picked: int = 0
+
+    def want(self, result: Result | None, picked: int = 0) -> None:
+        self.wanted, self.moved, self.picked = result, None, picked
 
 
 class Job:
@@ -58,8 +65,6 @@ class Job:
         self._journal: Journal
         self._marker: Marker | None = None
         self._preview: Preview | None = None
-        # How many rewrites the person picked, when that was not all.
-        self._picked = 0
 
     async def run(self, state: State) -> None:
         adopt_keys(*state.keys)
@@ -86,16 +91,16 @@ class Job:
         while moves < _MOST_MOVES:
             for part in [part for part in self._parts if part.is_due]:
                 if part.tries == _MOST_TRIES:
-                    part.wanted, part.is_due = None, False
+                    part.want(None)
+                    part.is_due = False
                     if not self._with_changes():
                         return wording.KEPT_CHANGING, "warning", False
                     self._say(f"in {part.workspace.identity}, {wording.KEPT_CHANGING}", "warning")
                 else:
                     moves = 0
                     await self._verify_or_report(part)
-            results = [part.wanted or part.asked for part in self._parts]
-            whole = wording.summed([result for result in results if result])
             if not self._with_changes():
+                whole = wording.summed([part.asked for part in self._parts if part.asked])
                 return wording.nothing_applied(whole), "warning" if whole and whole.refused else "info", False
             state, moves = await self._front.state(), moves + 1
             obstacle = await self._move(state)
@@ -112,7 +117,7 @@ class Job:
                 ]
                 delivery = await self._front.deliver(changes, state.generation, self._preview)
                 if delivery is Delivery.APPLIED:
-                    return wording.applied(whole, self._picked), "info", True
+                    return self._what_was_applied(), "info", True
                 if delivery is Delivery.PARTIAL:
                     return *await self._judge_what_was_applied(), False
                 if delivery is Delivery.DECLINED:
@@ -122,6 +127,11 @@ class Job:
                         else (wording.DECLINED, "warning", False)
                     )
         return wording.KEPT_CHANGING, "warning", False
+
+    def _what_was_applied(self) -> str:
+        results = [part.wanted or replace(part.asked, verified=()) for part in self._parts if part.asked]
+        count = sum(part.picked or len(part.wanted.verified) for part in self._parts if part.wanted)
+        return wording.applied(wording.summed(results), count * any(part.picked for part in self._parts))
 
     async def _verify_or_report(self, part: _Part) -> None:
         """One broken workspace does not stop the others."""
@@ -138,13 +148,15 @@ class Job:
             part.marker.withdraw()
         state = await self._front.state()
         regions = followed(part.regions, part.state, state)
-        part.asked, part.wanted, part.is_due, part.is_approved = None, None, False, False
+        part.want(None)
+        part.asked, part.is_due, part.is_approved = None, False, False
         if not regions:
             raise ReoxError(
                 f"{part.regions[0].path.name} was deleted or renamed, so the rewrite was dropped."
             )
         part.regions, part.state, part.tries = regions, state, part.tries + 1
         subject = as_promised(self._subject(part, state), self._order.model)
+        part.settings = bearing_on_verdicts(subject.settings)
         self._marker = part.marker = Marker(self._front, self._journal, self._order, subject)
         is_plain = self._wish == Wish() and len(regions) == 1
         result = await self._ready.take(subject, regions[0], self._hear) if is_plain else None
@@ -153,12 +165,19 @@ class Job:
             self._say(result.fault, "error")
         if not self._rewritten_by_others(part).keys().isdisjoint(change.path for change in result.changes):
             raise ReoxError("another workspace rewrites the same file. Run it again afterwards.")
-        part.wanted = result if result.changes else None
+        part.want(result if result.changes else None)
 
     async def _move(self, state: State) -> Obstacle | None:
-        for part in self._with_changes():
+        """Moving one workspace's rewrites changes what the others are checked with, so those move again."""
+        seen: dict[_Part, dict[Path, bytes]] = {}
+        parts = self._with_changes()
+        while part := next(
+            (each for each in parts if seen.get(each) != self._rewritten_by_others(each)), None
+        ):
             assert part.wanted is not None
-            moved = await move(part.wanted, self._subject(part, state), self._hear)
+            seen[part], subject = self._rewritten_by_others(part), self._subject(part, state)
+            is_void = part.settings != bearing_on_verdicts(subject.settings)
+            moved = Obstacle.REGION_CHANGED if is_void else await move(part.wanted, subject, self._hear)
             if isinstance(moved, Obstacle):
                 part.is_due = moved is Obstacle.REGION_CHANGED
                 return moved
@@ -184,10 +203,9 @@ class Job:
         taken = [offered[index] for index in range(len(offered)) if index in accepted]
         if not taken:
             return wording.DISCARDED, "info"
-        self._picked = sum(len(portion.attempts) for _, portion in taken) * (len(taken) < len(offered))
         chosen = {part: [portion for of, portion in taken if of is result] for part, result in parts.items()}
         for part in [part for part in parts if not chosen[part]]:
-            part.wanted = None
+            part.want(None)
         for part, result in parts.items():
             part.is_approved = True
             if chosen[part] and len(chosen[part]) < sum(of is result for of, _ in offered):
@@ -197,9 +215,10 @@ class Job:
                 if attempt.verdict is not Verdict.VERIFIED:
                     self._say(wording.subset_failed(attempt), "warning")
                     for each, untouched in parts.items():
-                        each.wanted, each.is_approved = untouched, False
+                        each.want(untouched)
+                        each.is_approved = False
                     return None
-                part.wanted = result.reduced(after, attempt)
+                part.want(result.reduced(after, attempt), len(whole))
         return None
 
     async def _judge_what_was_applied(self) -> tuple[str, Tone]:
@@ -209,10 +228,14 @@ class Job:
         state, verdicts = await self._front.state(), []
         for part in self._with_changes():
             assert part.moved is not None
-            texts = {change.path: text_of(change.path, state.buffers) for change in part.moved.changes}
-            after = part.moved.before.with_texts(texts)
-            if after.digest not in (part.moved.before.digest, part.moved.after.digest):
-                verdicts.append(await self._verify_part(part, part.moved, after, []))
+            # It was checked with the others' rewrites in place, and those may have been left out.
+            others = self._rewritten_by_others(part).keys() & part.moved.before.texts.keys()
+            before = part.moved.before.with_texts({path: text_of(path, state.buffers) for path in others})
+            after = before.with_texts(
+                {each.path: text_of(each.path, state.buffers) for each in part.moved.changes}
+            )
+            if after.digest not in (before.digest, part.moved.after.digest):
+                verdicts.append(await self._verify_part(part, replace(part.moved, before=before), after, []))
         failed = next((attempt for attempt in verdicts if attempt.verdict is not Verdict.VERIFIED), None)
         return (wording.part_failed(failed), "error") if failed else (wording.PART_HOLDS, "info")
 
@@ -232,7 +255,7 @@ class Job:
         return subject.with_buffers({**subject.buffers, **self._rewritten_by_others(part)})
 
     def _rewritten_by_others(self, part: _Part) -> dict[Path, bytes]:
-        results = [other.wanted for other in self._parts if other is not part and other.wanted]
+        results = [other.moved or other.wanted for other in self._parts if other is not part and other.wanted]
         return {change.path: change.new for result in results for change in result.changes}
 
     def _hear(self, event: Event) -> None:

@@ -40,7 +40,7 @@ class ReadyRewrites:
                 replace(as_promised(subject, False), is_ahead=True), [region], events.append
             )
             self._kept = dict(list(self._kept.items())[1 - _MOST_KEPT :])
-            self._kept[region] = _Ready(result, events, _bearing_on_verdicts(settings))
+            self._kept[region] = _Ready(result, events, bearing_on_verdicts(settings))
         if result.changes:
             return f"verified: {result.verified[0].evidence}"
         refused = [attempt for attempt, _ in result.refused]
@@ -64,11 +64,11 @@ class ReadyRewrites:
         digest, ready = (await subject.snapshot()).digest, self._kept.get(region)
         if ready and (ready.result.taken.digest, ready.settings) == (
             digest,
-            _bearing_on_verdicts(subject.settings),
+            bearing_on_verdicts(subject.settings),
         ):
             return ready.result
         return None
 
 
-def _bearing_on_verdicts(settings: Settings) -> str:
+def bearing_on_verdicts(settings: Settings) -> str:
     return settings.model_dump_json(exclude=NOT_ABOUT_CHECKS - {"min_evidence", "select", "ignore", "idioms"})

@@ -61,14 +61,19 @@ class ScannerService(Scanner):
             complaint,
         )
 
-    async def faults_in(self, settings: Json, is_own: bool) -> dict[str, str]:
-        faults = {}
+    async def sifted(self, settings: Json, is_own: bool) -> tuple[Json, list[str]]:
+        good: Json = {}
+        faults = []
         for key, value in settings.items():
-            try:
-                check_settings("the editor's reox settings", {key: value}, trusted=is_own)
-            except ReoxError as error:
-                faults[key] = error.message
-        return faults
+            is_table = isinstance(value, dict)
+            for part in [{name: value[name]} for name in value] if is_table else [value]:
+                try:
+                    check_settings("the editor's reox settings", {key: part}, trusted=is_own)
+                except ReoxError as error:
+                    faults.append(error.message)
+                else:
+                    good[key] = good.get(key, {}) | part if is_table else part
+        return good, list(dict.fromkeys(faults))
 
     async def model(self, state: State) -> str | None:
         """No workspace can name one, so it is the same for all."""
