@@ -91,6 +91,8 @@ class Result:
             self,
             after=after,
             verified=(verdict,),
+            # They were counted with all of the changes made.
+            findings=(0, 0),
             refused=tuple((each, span) for each, span in places if span),
         )
 

@@ -104,7 +104,9 @@ async def test_several_folders_get_one_preview_and_a_broken_one_stops_no_other(b
     async with editing(bench, own_client=True, folders=folders) as editor:
         await editor.command("reox.idiomizeWorkspace")
         assert "broken" in await editor.message("was left out")
-        assert "applied 2 verified rewrites" in await editor.ending()
+        ending = await editor.ending()
+        assert "applied 2 verified rewrites" in ending
+        assert ending.endswith("findings 2 -> 0.")
         assert [preview.title for preview in editor.previews] == ["2 verified rewrites in 2 files"]
         assert len(editor.edits) == 1
 
@@ -190,6 +192,7 @@ async def test_a_workspace_applied_without_the_rewrite_of_its_dependency_is_veri
         await editor.message("is verified by itself")
         report = await editor.ask("reox/run", run="last")
         assert "the rewrites that were picked" in report.report
+        assert "|first|" not in report.report
 
 
 async def test_a_workspace_that_was_left_unticked_is_not_counted(bench):

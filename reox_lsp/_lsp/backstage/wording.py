@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from reox_lsp._domain.verdicts import SMOKE_TESTED, Evidence, Verdict
 from reox_lsp._engine.events import Attempt
+from reox_lsp._engine.gains import Gains
 from reox_lsp._engine.result import Result
 
 _NAME_A_MODEL = 'Deeper rewrites take a model, named with `model = "NAME"` in your own reox settings.'
@@ -32,7 +33,7 @@ def summed(results: Sequence[Result]) -> Result | None:
     )
 
 
-def applied(result: Result | None, picked: int) -> str:
+def applied(result: Result | None, picked: int, gains: Gains) -> str:
     assert result is not None
     levels = Counter(attempt.evidence or Evidence.BUILDS for attempt in result.verified)
     is_by_boot = any(attempt.reason == SMOKE_TESTED for attempt in result.verified)
@@ -47,7 +48,8 @@ def applied(result: Result | None, picked: int) -> str:
     what = counted(
         picked or len(result.verified), "verified rewrite"
     ) + ", checked again as you picked" * bool(picked)
-    return f"applied {what}. {evidence}{more}{_cost(result)}"
+    measures = f" Measures: {gains}." * bool(str(gains))
+    return f"applied {what}. {evidence}{more}{measures}{_cost(result)}"
 
 
 def nothing_applied(result: Result | None) -> str:
