@@ -7,8 +7,8 @@ APPLIES = {
         ('extern "C" ', ""),
     ),
     "a library's private function": (
-        GET + "pub unsafe fn f(p: *const u8) -> u8 { get(p) }",
-        (' extern "C"', ""),
+        GET + 'pub unsafe extern "C" fn f(p: *const u8) -> u8 { get(p) }',
+        (' extern "C" fn get', " fn get"),
     ),
     "the new spelling of the mark": (
         f"#[unsafe(no_mangle)]\n{GET}{CALL}",

@@ -134,18 +134,16 @@ def _sets_trusted_state(package: Package, entry: Entry) -> bool:
 @lru_cache(maxsize=2)
 def _trusted_by_safe_code(package: Package) -> set[str]:
     """What the safe functions with unsafe code may rely on. `main` has no caller to be let down."""
-    safe = (
-        each
-        for each in package.entries
-        if each.kind == "fn" and not each.is_unsafe and not each.is_test and each.key != "main"
-    )
+    functions = (each for each in package.entries if each.kind == "fn" and b"unsafe" in each.text)
+    safe = [each for each in functions if not each.is_unsafe and not each.is_test and each.key != "main"]
     holders = [
         each
         for each in safe
-        if b"unsafe" in each.text
-        and not all(is_self_contained(package, each, one) for one in _asking_of_callers(package, each))
+        if not all(is_self_contained(package, each, one) for one in _asking_of_callers(package, each))
     ]
-    return relied_on(package, holders)
+    # A value may be the right to an operation that takes nothing from it, such as a read of a fixed address.
+    tokens = {each.owner for each in safe if _asking_of_callers(package, each)}
+    return relied_on(package, holders) | tokens
 
 
 def _guards_invariant(package: Package, entry: Entry) -> bool:

@@ -66,7 +66,7 @@ def examine(element: Node, analysis: Analysis) -> Suggestion | None:
     held = type_of(analysis, array).referent if array else None
     if not array or not held or held.name != "array" or int(held.qualifier or 0) < 2:
         return None
-    index = _index(analysis, step.arguments[0], int(held.qualifier))
+    index = _index(analysis, step.arguments[0], int(held.qualifier), step.name)
     if not index or not is_pure(analysis, step.arguments[0]) or not _is_read_or_assigned(analysis, element):
         return None
     text = precedence.followed(precedence.bare(source, array), f"[{index}]")
@@ -87,7 +87,7 @@ def _array(analysis: Analysis, pointer: Node) -> Node | None:
     return array if array.type in PATHS and is_element else None
 
 
-def _index(analysis: Analysis, distance: Node, length: int) -> str | None:
+def _index(analysis: Analysis, distance: Node, length: int, method: str) -> str | None:
     source, distance = analysis.source, without_brackets(distance)
     if constant := constant_of(analysis, distance):
         return (
@@ -97,6 +97,10 @@ def _index(analysis: Analysis, distance: Node, length: int) -> str | None:
         )
     if distance.type == "type_cast_expression":
         distance = part(distance, "value")
+    elif method == "add":
+        return source.of(distance)
+    elif not type_of(analysis, distance).is_integer:
+        return None  # `offset` alone may make it an `isize`.
     text = precedence.bare(source, distance)
     return text if is_same_type(type_of(analysis, distance), USIZE) else precedence.cast(text, "usize")
 

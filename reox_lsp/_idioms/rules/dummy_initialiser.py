@@ -34,8 +34,8 @@ fn area(side: u32) -> u32 {
 
 The dummy is made of literals and null pointers, and its type is written out and has no destructor. The
 assignment is a statement that does not read the variable, and all other uses follow it in its block. If that
-is an inner block, no pointer to the variable is taken. No other variable of its name, and no item, is
-declared between.
+is an inner block, or a variable with a destructor is declared between, no pointer to the variable is taken.
+No other variable of its name, and no item, is declared between.
 """
 
 import re
@@ -43,12 +43,13 @@ import re
 from tree_sitter import Node
 
 from reox_lsp._idioms.suggestion import Suggestion
-from reox_lsp._semantics.access import needs_mut
+from reox_lsp._semantics.access import access_of, needs_mut
 from reox_lsp._semantics.analysis import Analysis, function_around, remembered, scopes_of
 from reox_lsp._semantics.constants import constant_of
-from reox_lsp._semantics.inference import standard_function, type_of
+from reox_lsp._semantics.inference import standard_function, type_of, type_of_binding
 from reox_lsp._semantics.scopes import Binding
 from reox_lsp._semantics.stability import may_be_aliased
+from reox_lsp._semantics.types import Type
 from reox_lsp._syntax import layout
 from reox_lsp._syntax.expressions import LITERALS, cast_chain, has_token, is_part, parent_of, part
 from reox_lsp._syntax.nodes import code_children, enclosing, span_of
@@ -115,6 +116,22 @@ def _has_dummy(analysis: Analysis, declaration: Node) -> bool:
     return held.drops_unseen or value.type == "struct_expression"
 
 
+def _may_have_destructor(analysis: Analysis, held: Type) -> bool:
+    if held.name == "array":
+        return _may_have_destructor(analysis, held.inner)
+    if held.is_own:
+        return analysis.facts.may_have_destructor(held.name.removeprefix("crate::"))
+    return not held.drops_unseen
+
+
+def _is_pointed_to(analysis: Analysis, variable: Binding) -> bool:
+    """A borrow turns into a raw pointer unasked, wherever one is expected."""
+    places = (access_of(analysis, use).place for use in variable.uses)
+    return may_be_aliased(analysis, variable) or any(
+        parent_of(each).type == "reference_expression" for each in places
+    )
+
+
 def _first_assignment(analysis: Analysis, variable: Binding) -> Node | None:
     assignment = parent_of(variable.uses[0]) if variable.uses else variable.node
     statement = statement_of(assignment)
@@ -136,6 +153,10 @@ def _first_assignment(analysis: Analysis, variable: Binding) -> Node | None:
     ):
         return None
     if block == variable.declaration.parent:
-        return assignment
+        # They would now be dropped after it, and may have come to point to it.
+        passed = (each for each in bindings if between.contains(span_of(each.node)))
+        later = (each for each in passed if each.uses and each.uses[-1].start_byte > statement.start_byte)
+        has_guard = any(_may_have_destructor(analysis, type_of_binding(analysis, each)) for each in later)
+        return None if has_guard and _is_pointed_to(analysis, variable) else assignment
     is_deferred = enclosing(block, _DEFERRED) != enclosing(variable.node, _DEFERRED)
     return None if is_deferred or may_be_aliased(analysis, variable) else assignment

@@ -34,7 +34,7 @@ unsafe fn put(mut out: *mut u8, byte: u8) -> *mut u8 {
 
 The variable is a local integer or raw pointer that nothing else can reach. The step is by a constant and
 cannot panic. The statement that uses the copy follows at once, does not name the variable, and cannot jump
-away or keep a borrow of the copy.
+away, keep a borrow of the copy or free what it points to.
 """
 
 import re
@@ -50,13 +50,15 @@ from reox_lsp._semantics.expectation import is_taken_by_value
 from reox_lsp._semantics.inference import type_of
 from reox_lsp._semantics.scopes import Binding
 from reox_lsp._semantics.stability import may_be_aliased
-from reox_lsp._semantics.standard_methods import POINTER_STEPS
+from reox_lsp._semantics.standard_methods import COMPUTING, POINTER_STEPS
 from reox_lsp._syntax import layout
-from reox_lsp._syntax.expressions import method_call, part, sides
+from reox_lsp._syntax.expressions import method_call, parent_of, part, sides, without_brackets
 from reox_lsp._syntax.nodes import descendants, enclosing, span_of
 from reox_lsp._syntax.statements import expression_of, statement_after
 
 _DEFERRED = ("closure_expression", "async_block")
+_ASSIGNMENTS = ("assignment_expression", "compound_assignment_expr")
+_CALLS = ("call_expression", "macro_invocation")
 _WRAPPING = ("wrapping_add", "wrapping_sub")
 
 
@@ -75,6 +77,8 @@ def examine(declaration: Node, analysis: Analysis) -> Suggestion | None:
     ):
         return None
     if len(fresh.uses) != 1 or not fresh.uses_in(user) or not _may_go_first(analysis, user, fresh, variable):
+        return None
+    if _may_free(analysis, user, fresh.uses[0]) and _stays_in_bounds(analysis, expression_of(step)):
         return None
     message, copy = f"step `{variable.name}` after its use", fresh.uses[0]
     gap = source.text[step.end_byte : user.start_byte]
@@ -97,6 +101,21 @@ def _is_step(analysis: Analysis, assignment: Node, variable: Binding) -> bool:
         return False
     is_known = call.name in POINTER_STEPS if held.name == "*" else held.is_integer and call.name in _WRAPPING
     return is_known and len(call.arguments) == 1 and constant_of(analysis, call.arguments[0]) is not None
+
+
+def _stays_in_bounds(analysis: Analysis, step: Node) -> bool:
+    """Such a step is undefined once the memory is freed."""
+    call = method_call(analysis.source, sides(step)[1])
+    return call is not None and not call.name.startswith("wrapping_")
+
+
+def _may_free(analysis: Analysis, user: Node, copy: Node) -> bool:
+    """Not in `*fresh = f()`, which writes to the memory last."""
+    whole = expression_of(user)
+    if whole.type in _ASSIGNMENTS and without_brackets(sides(whole)[0]) == parent_of(copy):
+        return False
+    calls = (method_call(analysis.source, each) for each in descendants(user) if each.type in _CALLS)
+    return any(not each or (each.name not in COMPUTING and each.name not in POINTER_STEPS) for each in calls)
 
 
 def _may_go_first(analysis: Analysis, user: Node, fresh: Binding, variable: Binding) -> bool:

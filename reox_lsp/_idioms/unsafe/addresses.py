@@ -24,7 +24,9 @@ from reox_lsp._syntax.expressions import (
 )
 from reox_lsp._syntax.nodes import code_text
 
-STEPS = ("offset", "add", "wrapping_offset", "wrapping_add")
+STEPS = ("offset", "add")
+# These may leave the memory, so they are as good as an index only where the result is dereferenced at once.
+WRAPPING_STEPS = ("wrapping_offset", "wrapping_add")
 Parts = list[Node | str]
 
 
@@ -101,7 +103,11 @@ def _address(program: Program, code: Code, node: Node) -> Address | None:
         )
         return (
             replace(inner, index=call.arguments[0])
-            if inner and can_step and call.name in STEPS and call.arguments
+            if inner
+            and can_step
+            and call.name in STEPS
+            and call.arguments
+            and can_be_index(code, call.arguments[0])
             else None
         )
     binding = code.analysis.binding(node)
@@ -157,6 +163,13 @@ def method_of(code: Code, receiver: Node) -> str:
     holder = parent_of(holder) if holder.type == "generic_function" else holder
     call = method_call(code.source, holder) if field.type == "field_expression" else None
     return call.name if call and call.receiver == receiver else ""
+
+
+def can_be_index(code: Code, step: Node) -> bool:
+    """Not where `offset` alone may make it an `isize`: under a cast, it would be worked out as an `i32`."""
+    return method_name_around(code, step).endswith("add") or (
+        type_of(code.analysis, step).is_integer or constant_of(code, step) is not None
+    )
 
 
 def as_index(code: Code, step: Node) -> Parts:

@@ -53,6 +53,11 @@ def _can_go_through(program: Program, use: Use) -> bool:
     if parent.type == "arguments" and program.macro_called(use.code, parent_of(parent)):
         later = (each for each in code_children(parent) if each.start_byte > use.node.start_byte)
         return all(is_pure(use.code.analysis, each) for each in later)
+    # Each arm reads it anew, after the guards before it.
+    if parent.type == "match_expression":
+        patterns = (part(arm, "pattern") for arm in part(parent, "body").children if arm.type == "match_arm")
+        guards = (each for pattern in patterns for each in pattern.children_by_field_name("condition"))
+        return all(is_pure(use.code.analysis, each) for each in guards)
     # `x += f()` calls `f` before it reads `x`.
     is_update = writes and parent.type == "compound_assignment_expr"
     return not is_update or is_pure(use.code.analysis, part(parent, "right"))

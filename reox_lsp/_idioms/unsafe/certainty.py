@@ -1,5 +1,7 @@
 """What is sure to happen in a function."""
 
+import re
+
 from tree_sitter import Node
 
 from reox_lsp._idioms.unsafe.addresses import whole_place
@@ -10,6 +12,7 @@ from reox_lsp._syntax.expressions import (
     method_call,
     operator,
     parent_of,
+    part,
 )
 from reox_lsp._syntax.nodes import ancestors, descendants
 
@@ -17,6 +20,7 @@ _MAY_NOT_FINISH = (
     *("return_expression", "break_expression", "continue_expression", "try_expression", "macro_invocation"),
     *("loop_expression", "while_expression", "for_expression", "call_expression"),
 )
+_ASSERTION = re.compile(r"assert\w*!$")
 _CONDITIONAL = {
     "if_expression": "condition",
     "while_expression": "condition",
@@ -44,6 +48,9 @@ def always_runs(code: Code, node: Node, within: Node) -> bool:
         if operator(code.source, outer) in ("&&", "||") and is_part(inner, outer, "right"):
             return False
         if is_part(inner, outer, "alternative"):
+            return False
+        # A message is made only on failure, and a `debug_assert!` may not run at all.
+        if outer.type == "call_expression" and _ASSERTION.search(code.source.of(part(outer, "function"))):
             return False
         statement = (
             inner if outer.type in ("assignment_expression", "compound_assignment_expr") else statement

@@ -11,7 +11,8 @@ from reox_lsp._syntax.nodes import outer_attributes
 
 _INERT_ATTRIBUTES = ("allow", "cold", "doc", "inline", "must_use", "no_mangle")
 # These let a program tell unwinding from aborting, or jump over frames.
-_SEEING_UNWINDING = frozenset({"catch_unwind", "JoinHandle", "longjmp", "_longjmp", "siglongjmp"})
+_SEEING_UNWINDING = frozenset({"catch_unwind", "Drop", "JoinHandle", "longjmp", "_longjmp", "siglongjmp"})
+_PANICS = frozenset({"panic", "panic_any", "resume_unwind", "assert", "assert_eq", "assert_ne"})
 _WORD_START = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
@@ -56,17 +57,38 @@ def remove_symbol(proposal: Proposal, code: Code) -> bool:
     return bool(marks)
 
 
+def needs_to_abort(program: Program, code: Code) -> bool:
+    """A panic aborts in an `extern "C"` function. In any other, it may be caught or end one thread alone."""
+    # C has no generics and no panics, so then the ABI may be there for the abort.
+    is_generic = code.node.child_by_field_name("type_parameters") or {"impl", "dyn"} & {*code.entry.header}
+    panics = any(each.name in _PANICS and each.call for each in code.entry.words.mentions)
+    return bool(is_generic) or panics or code.entry in _seen_to_unwind(program, None)
+
+
 @per_program
-def sees_unwinding(program: Program, _: None) -> bool:
-    """A panic aborts in an `extern "C"` function. In any other, it may end one thread alone."""
-    vocabularies = (each.words.vocabulary for each in program.package.entries if not each.is_test)
-    return any(not _SEEING_UNWINDING.isdisjoint(each) or {"spawn", "join"} <= each for each in vocabularies)
+def _seen_to_unwind(program: Program, _: None) -> frozenset[Entry]:
+    entries = [each for each in program.package.entries if not each.is_test]
+    if any(
+        not _SEEING_UNWINDING.isdisjoint(each.words.vocabulary)
+        or ("spawn" in each.words.vocabulary and not program.package.named("spawn", "fn"))
+        or {"spawn", "thread"} <= each.words.vocabulary
+        for each in entries
+    ):
+        return frozenset(entries)
+    # A library's user may catch what leaves a Rust function.
+    public = (each for each in entries if each in program.public or each.parent in program.public)
+    doors = (
+        each
+        for each in public
+        if each.kind in ("fn", "macro") and "extern" not in each.modifiers and each.name != "main"
+    )
+    return frozenset(program.package.reached(doors))
 
 
 def remove_c_interface(program: Program, proposal: Proposal, code: Code) -> None:
     """For a function whose signature is free."""
     abi = modifier(code, "extern_modifier")
-    if abi is not None and sees_unwinding(program, None):
+    if abi is not None and needs_to_abort(program, code):
         return
     if abi is not None:
         proposal.remove_word(code, abi)

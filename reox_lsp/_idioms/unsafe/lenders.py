@@ -21,8 +21,13 @@ _DONE_AT_ONCE = COMPUTING | word_set(
     """len is_empty push pop clear fill swap reverse sort sort_unstable contains to_vec copy_from_slice
     copy_within extend_from_slice resize"""
 )
-_SPARE_ROOM = word_set("with_capacity reserve reserve_exact set_len spare_capacity_mut")
-_SHORTENING = word_set("clear truncate")
+_SPARE_ROOM = word_set(
+    "with_capacity reserve reserve_exact try_reserve try_reserve_exact set_len spare_capacity_mut capacity"
+)
+_SHORTENING = word_set(
+    """clear truncate pop pop_if remove swap_remove drain retain retain_mut dedup dedup_by dedup_by_key
+    split_off splice extract_if resize resize_with append"""
+)
 _NEW_VECTOR = re.compile(r"vec!|(?:::)?(?:(?:std|alloc)::vec::)?(?:Vec::new|from_elem)\b")
 _MAKING_POINTERS = re.compile(r"as_(?:mut_)?ptr(?:_range)?|from_(?:ref|mut)|into_raw\w*|leak")
 
@@ -101,13 +106,27 @@ def _why_not_vector(program: Program, code: Code, address: Address, binding: Bin
     if address.place.type != "identifier":
         return "a pointer into a vector that is a field may be kept beside it"
     is_new = _is_new_vector(code, binding) and _fate(program, (code, binding)) == "unshared"
-    entries = [code.entry] if is_new else [each for each in program.package.entries if not each.is_test]
-    is_cut = any(method_of(code, use) in _SHORTENING for use in binding.uses)
-    if is_cut or any(not _SPARE_ROOM.isdisjoint(each.words.vocabulary) for each in entries):
+    if _may_use_spare_room(program, code, binding, is_new=is_new):
         return f"the spare capacity of `{binding.name}` may be in use"
     if not is_new and _keeps_pointers(program, None):
         return f"another raw pointer into `{binding.name}` may exist"
     return ""
+
+
+def _may_use_spare_room(program: Program, code: Code, vector: Binding, *, is_new: bool) -> bool:
+    package = program.package
+    # An unsafe function may ask its callers to have reserved some.
+    if not is_new and code.entry in package.reached(each for each in program.public if each.is_unsafe):
+        return True
+    entries = (
+        package.reached([code.entry]) if is_new else (each for each in package.entries if not each.is_test)
+    )
+    return any(method_of(code, use) in _SHORTENING for use in vector.uses) or any(
+        call.name in _SPARE_ROOM or (call.name in _SHORTENING and not (is_new and entry is code.entry))
+        for entry in entries
+        for call in entry.words.mentions
+        if call.is_method or call.path[1:]
+    )
 
 
 def _is_new_vector(code: Code, binding: Binding) -> bool:

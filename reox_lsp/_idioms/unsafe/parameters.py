@@ -5,7 +5,16 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
-from reox_lsp._idioms.unsafe.addresses import STEPS, Form, borrowed_by, further_step, method_of, whole_place
+from reox_lsp._idioms.unsafe.addresses import (
+    STEPS,
+    WRAPPING_STEPS,
+    Form,
+    borrowed_by,
+    can_be_index,
+    further_step,
+    method_of,
+    whole_place,
+)
 from reox_lsp._idioms.unsafe.passing import Passing, Swap, may_write, only_borrows, passings_in, swap_at
 from reox_lsp._idioms.unsafe.program import Code, Program, per_program
 from reox_lsp._semantics.inference import type_of
@@ -164,13 +173,13 @@ def _null_check(code: Code, use: Node) -> tuple[Node, Node] | None:
 
 def _access(code: Code, use: Node) -> Access | None:
     pointer, index = with_brackets(use), None
-    if method_of(code, pointer) in STEPS:
+    if method_of(code, pointer) in (*STEPS, *WRAPPING_STEPS):
         call = parent_of(parent_of(pointer))
         index = next(iter(arguments(call)), None)
         pointer = with_brackets(parent_of(parent_of(call)) if index and further_step(code, index) else call)
     place = parent_of(pointer)
     is_dereference = place.type == "unary_expression" and operator(code.source, place) == "*"
-    return Access(place, use, index) if is_dereference else None
+    return Access(place, use, index) if is_dereference and (not index or can_be_index(code, index)) else None
 
 
 def is_inline(code: Code, start: Node, place: Node) -> bool:

@@ -55,6 +55,7 @@ from reox_lsp._semantics.inference import type_of
 from reox_lsp._semantics.purity import is_pure
 from reox_lsp._semantics.stability import are_apart
 from reox_lsp._semantics.types import Type
+from reox_lsp._syntax import precedence
 from reox_lsp._syntax.expressions import arguments, as_receiver, part
 from reox_lsp._syntax.nodes import span_of
 
@@ -126,7 +127,7 @@ def _method_call(program: Program, code: Code, call: Node, target: Address) -> t
     if code.source.of(origin.place) != place or name not in ("memmove", "ptr::copy"):
         return None
     start, to = (_start(code, each) or "0" for each in (origin, target))
-    end = count.text if start == "0" else f"{start} + {count.text}"
+    end = count.text if start == "0" else precedence.joined(start, "+", count.text)
     return f"{place}.copy_within({start}..{end}, {to})", "copy_within"
 
 

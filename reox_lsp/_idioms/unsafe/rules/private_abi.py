@@ -37,7 +37,8 @@ fn main() {
 ## When the fix is safe
 
 The function is [no part of the public API](integrity.md#public-api), and no test, macro or function pointer
-names it. A panic in it now unwinds, as in any Rust function, where it used to abort.
+names it. A panic in it now unwinds, as in any Rust function, where it used to abort. So the ABI
+stays [where that could be seen](unsafe.md#wrappers).
 """
 
 from collections.abc import Iterator
@@ -55,10 +56,8 @@ def propose(program: Program) -> Iterator[Proposal]:
         for code in found
         if code.node.type == "function_item" and not code.node.has_error and headers.is_plain(code)
     ]
-    if not candidates or headers.sees_unwinding(program, None):
-        return
     for code in candidates:
-        if not headers.why_signature_stays(program, code):
+        if not headers.needs_to_abort(program, code) and not headers.why_signature_stays(program, code):
             proposal = Proposal(
                 f"make `{code.entry.name}` a plain Rust function", [place_of(code)], is_last=True
             )
