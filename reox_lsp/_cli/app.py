@@ -220,6 +220,20 @@ def log(
 
 
 @app.command()
+def report(
+    run: Annotated[str, Argument(metavar="[RUN]", help="A run, or `last`.")] = "last",
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="FILE", help="Where it goes; - for standard output.")
+    ] = Path("reox-report.html"),
+    form: options.FormatFlag = Format.TEXT,
+) -> None:
+    """Write one self-contained HTML page about a run."""
+    from reox_lsp._cli import report as report_command
+
+    report_command.report(run, output, form)
+
+
+@app.command()
 def rules(
     name: Annotated[str | None, Argument(metavar="[NAME]", help="A rule to explain.")] = None,
     form: options.FormatFlag = Format.TEXT,

@@ -39,11 +39,12 @@ def spent_in_this_run() -> Spending:
 class Journal:
     """Writes one run. Records are only ever appended, so a crash costs the last line at most."""
 
-    def __init__(self, folder: Path, keys: Collection[str] = ()) -> None:
+    def __init__(self, folder: Path, keys: Collection[str] = (), *, is_for_editor: bool = False) -> None:
         self.folder = folder
         self.run = folder.name
         self.spending = Spending()
         self._keys = keys
+        self._is_for_editor = is_for_editor
         self._numbers: dict[int, int] = {}
         self._attempts: list[Attempt] = []
         self._logs: dict[str, str] = {}
@@ -71,7 +72,8 @@ class Journal:
             for change in result.changes
         ]
         standing = sorted(map(self.number_of, result.attempts))
-        self.append("result", root=str(result.before.root), files=files, attempts=standing)
+        measures = self._measures(result) if files else None
+        self.append("result", root=str(result.before.root), files=files, attempts=standing, measures=measures)
 
     def append(self, kind: str, **fields: object) -> None:
         line = self._json({"kind": kind, "time": datetime.now(UTC).isoformat(), **fields})
@@ -80,6 +82,14 @@ class Journal:
             size = file.seek(0, os.SEEK_END)
             is_cut = size > 0 and os.pread(file.fileno(), 1, size - 1) != b"\n"
             file.write(b"\n" * is_cut + line + b"\n")
+
+    def _measures(self, result: Result) -> dict[str, dict[str, int]] | None:
+        # Measuring here would hold up the editor's other jobs. It has measured an edit that was applied.
+        if self._is_for_editor and "gains" not in vars(result):
+            return None
+        measures = {row.key: {"before": row.before, "after": row.after} for row in result.gains.rows}
+        measures["unsafe_lines"] |= result.gains.ways_out_of_unsafe
+        return measures
 
     def _json(self, value: object) -> bytes:
         return redact(json.dumps(value), [json.dumps(key)[1:-1] for key in self._keys]).encode()
@@ -154,7 +164,7 @@ def journaled(command: str, roots: Sequence[Path], cwd: Path | None = None) -> I
         raise ReoxError(
             f"cannot write {folder}: {error.strerror}. Set REOX_HOME to a folder of yours."
         ) from None
-    journal = Journal(folder, secrets_near(roots))
+    journal = Journal(folder, secrets_near(roots), is_for_editor=command == "idiomize")
     places = {"cwd": str(cwd) if cwd else None, "roots": [str(root) for root in roots]}
     journal.append("run", format=FORMAT, version=version("reox-lsp"), command=command, **places)
     outer = _current.set(journal)

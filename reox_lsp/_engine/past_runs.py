@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -60,9 +61,11 @@ class PastRun:
     @property
     def standing_attempts(self) -> list[Record]:
         """Without those that a later attempt, or a rewrite of their code, has overtaken."""
-        results = self.of_kind("result")
-        numbers = {number for result in results for number in result["attempts"]}
-        return [attempt for attempt in self.of_kind("attempt") if not results or attempt["number"] in numbers]
+        numbers = {number for result in self.of_kind("result") for number in result["attempts"]}
+        # Those after the last result are of a workspace that was not finished.
+        latest = takewhile(lambda each: each["kind"] == "attempt", self.of_kind("attempt", "result")[::-1])
+        numbers.update(attempt["number"] for attempt in latest)
+        return [attempt for attempt in self.of_kind("attempt") if attempt["number"] in numbers]
 
     @property
     def written_at(self) -> str | None:
