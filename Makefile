@@ -7,7 +7,7 @@ NODE_READY := $(CLIENT)/node_modules/.ready
 VSIX := dist/reox.vsix
 PACKAGED := $(shell find reox_lsp grammars $(CLIENT)/src $(CLIENT)/webview -type f -not -name '*.pyc')
 
-.PHONY: demo test lint vsix screenshots clean
+.PHONY: demo test lint bench vsix screenshots clean
 
 demo: $(READY)  ## Idiomize a copy of the example crate.
 	@copy="$$(mktemp -d)/weather" && cp -R examples/weather "$$copy" && \
@@ -26,6 +26,10 @@ lint: $(READY) $(NODE_READY)
 	@command -v luacheck >/dev/null || { echo "make lint needs luacheck: apt install lua-check" >&2; exit 1; }
 	cd client-nvim && luacheck --quiet .
 	cd $(CLIENT) && npm run --silent lint
+
+bench: $(READY)  ## Measure proposers, models and speed on pinned crates. ARGS: see docs/bench.md.
+	@$(BIN)/python -m compileall -q reox_lsp
+	$(BIN)/python -m benchmarks.bench $(ARGS)
 
 vsix: $(VSIX)  ## The VS Code extension, with the server's wheel in it.
 

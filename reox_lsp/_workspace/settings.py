@@ -160,6 +160,7 @@ class BudgetSettings(_Table):
 class LoopSettings(_Table):
     plan: bool = True
     tools: bool = True
+    context: Literal["region", "file"] = "region"
     turns: Count = 24
     patch_retries: Annotated[int, Field(ge=0)] = 5
     repairs: Annotated[int, Field(ge=0)] = 2

@@ -38,6 +38,19 @@ def code_of(proposal):
     return proposal.draft.texts[proposal.draft.root / "src/lib.rs"].decode()
 
 
+@pytest.mark.parametrize(("padding", "is_whole"), [(0, True), (40_000, False)])
+async def test_a_whole_file_is_shown_where_it_fits_and_never_its_tests(bench, padding, is_whole):
+    files = {
+        "src/lib.rs": f'{DIGITS}    pub mod user;\n    pub const UNRELATED: &str = "{"x" * padding}";\n',
+        "src/user.rs": 'pub fn user() -> usize { crate::leading_digits(b"1") }',
+    }
+    async with pursuing(bench, [declined()], files, context="file") as (pursuit, snapshot, requests):
+        await pursuit.propose(snapshot)
+    assert ("UNRELATED" in requests[0].text) == is_whole
+    assert "pub fn user()" in requests[0].text
+    assert "31415926" not in requests[0].text
+
+
 async def test_the_tools_show_the_sources_and_nothing_else(bench):
     files = {
         ".env": f"OPENAI_API_KEY={KEY}\nPASSWORD=hunter2",

@@ -61,6 +61,20 @@ def surroundings(view: View, entries: Sequence[Entry], room: int) -> str:
     return "\n\n".join(sections)
 
 
+def whole_files(view: View, entries: Sequence[Entry], room: int) -> str:
+    """The files of `entries` that fit in `room` characters. If they are not all, the surroundings too."""
+    paths = dict.fromkeys(entry.path for entry in entries)
+    sections = []
+    for path in paths:
+        if len(text := view.files[path].text.decode()) <= room:
+            sections.append(f"## All of {view.name(path)}\n\n{fenced(text)}")
+            room -= len(text)
+    related = (*used_by(view, entries), *users_of(view, entries))
+    if len(sections) < len(paths) or any(entry.path not in paths for entry in related):
+        sections.append(surroundings(view, entries, room))
+    return "\n\n".join(sections)
+
+
 def _declaration(view: View, entry: Entry) -> str:
     if entry.kind == "fn" and len(entry.text) > _SHORT_BODY:
         return signature_of(entry)

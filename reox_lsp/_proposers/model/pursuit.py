@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from reox_lsp._domain.chat import BadReplyError, ContextOverflowError, Model
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._proposers.model.briefing import Briefing
-from reox_lsp._proposers.model.context import listing, surroundings
+from reox_lsp._proposers.model.context import listing, surroundings, whole_files
 from reox_lsp._proposers.model.conversation import Conversation
 from reox_lsp._proposers.model.goals import Kind, ModelGoal
 from reox_lsp._proposers.model.items import changed_entries, entries_at, users_of
@@ -87,13 +87,14 @@ class Pursuit:
         if not entries:
             return Declined("its code is gone")
         code = listing(view, entries, self._room * 2 // 3)
+        around = whole_files if loop.context == "file" else surroundings
         text = prompt(
             "task",
             goal=self.goal.words,
             notes=self.goal.notes,
             facts=self._briefing.facts(view, [*entries, *users_of(view, entries)]),
             code=code,
-            surroundings=surroundings(view, entries, self._room - len(code)),
+            surroundings=around(view, entries, self._room - len(code)),
             lessons=self._lessons[-_MOST_LESSONS:],
         )
         system = prompt(
