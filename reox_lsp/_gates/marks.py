@@ -34,6 +34,7 @@ _WHOLE_VALUES = {
     "if_expression": "condition",
     "while_expression": "condition",
 }
+_MAKERS = ("call_expression", "macro_invocation", "struct_expression", "closure_expression")
 _VERBATIM = ("string_literal", "raw_string_literal", "char_literal")
 
 
@@ -105,7 +106,7 @@ def _unmarked(source: Source, item: Node, edition: int) -> Iterator[str]:
         children = node.children
         if node.type == "unsafe_block":
             block = children[-1]
-            children = block.children[1:-1] if _has_idle_braces(node, edition) else [block]
+            children = block.children[1:-1] if _has_idle_braces(source, node, edition) else [block]
         elif node.type == "function_modifiers" and parent_of(node) == item:
             children = [each for each in children if each.type != "unsafe"]
         elif node.type == "static_item":
@@ -118,15 +119,20 @@ def _unmarked(source: Source, item: Node, edition: int) -> Iterator[str]:
         pending += children[::-1]
 
 
-def _has_idle_braces(block: Node, edition: int) -> bool:
+def _may_make_a_value(source: Source, node: Node) -> bool:
+    """A capital may name a constant or a unit struct, each use of which is a value of its own."""
+    return node.type in _MAKERS or (node.type == "identifier" and source.of(node)[:1].isupper())
+
+
+def _has_idle_braces(source: Source, block: Node, edition: int) -> bool:
     """Whether they end no variable's life, drop no temporary, make no copy and group nothing."""
     inner, statement, parent = statements(block.children[-1]), statement_of(block), parent_of(block)
     if not inner or any(each.type.endswith(("_item", "use_declaration", "_definition")) for each in inner):
         return False
     last = inner[-1]
     has_value = last.child_count == 0 or last.children[-1].type != ";"
-    makers = (each for each in descendants(last) if each.type in ("call_expression", "macro_invocation"))
-    if has_value and edition >= _EARLY_DROPS and any(each != last for each in makers):
+    parts = (each for each in descendants(last) if each != last)
+    if has_value and edition >= _EARLY_DROPS and any(_may_make_a_value(source, each) for each in parts):
         return False
     if statement is not None:
         kinds = {each.type for one in inner for each in (one, *one.children[:1])}

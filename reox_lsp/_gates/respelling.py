@@ -45,10 +45,11 @@ def _is_old_range(token: Node) -> bool:
 
 
 def _names_nothing(token: Node) -> bool:
-    """The `_` or the `:` of a parameter `_: T`. Only edition 2015 can do without them."""
+    """The `_` or the `:` of a parameter `_: T`. In a closure, `T` alone would be a pattern."""
     parameter = parent_of(token)
     return (
         parameter.type == "parameter"
+        and parent_of(parameter).type == "parameters"
         and parameter.children[0].type == "_"
         and token in parameter.children[:2]
     )

@@ -71,6 +71,7 @@ def test_more_than_marks(tmp_path, text, replacement):
     assert not is_same(tmp_path, text, replacement)
 
 
-def test_a_block_drops_its_temporaries_from_edition_2024_on(tmp_path):
-    case = body("h(g(text().as_ptr()));", "h(unsafe { g(text().as_ptr()) });")
+@pytest.mark.parametrize("argument", ["text().as_ptr()", "&Guard { n: 1 }", "&Guard"])
+def test_a_block_drops_its_temporaries_from_edition_2024_on(tmp_path, argument):
+    case = body(f"h(g({argument}));", f"h(unsafe {{ g({argument}) }});")
     assert [is_same(tmp_path, *case, edition) for edition in (2021, 2024)] == [True, False]
