@@ -13,7 +13,8 @@ from reox_lsp._workspace.builder import Build, first_complaint
 from reox_lsp._workspace.messages import Message, read_output
 from reox_lsp._workspace.project import Project
 
-_FLAGS = ("-Copt-level=3", "-Ccodegen-units=1", "-Cdebuginfo=0", "--cap-lints=allow")
+_FLAGS = ("-Ccodegen-units=1", "-Cdebuginfo=0", "--cap-lints=allow")
+_SUFFIXES = {"llvm-ir": "ll", "mir": "mir"}
 
 
 class Profile(Enum):
@@ -43,16 +44,32 @@ async def emit(
     cargo_flags: Sequence[str],
 ) -> Emitted:
     """The crate as it is in `edited`. Raises BuildError."""
-    outputs = [project.shadow.scratch / f"identical.{suffix}" for suffix in ("ll", "mir")]
+    flags = [f"-Cdebug-assertions={profile.value}", f"-Coverflow-checks={profile.value}", "-Copt-level=3"]
+    return Emitted(*await _written(project, unit, base, edited, cargo_flags, flags, ("llvm-ir", "mir")))
+
+
+async def emit_mir(
+    project: Project, unit: Unit, base: Snapshot, edited: Snapshot, cargo_flags: Sequence[str]
+) -> str:
+    """Much quicker, since nothing is optimised. Raises BuildError."""
+    [mir] = await _written(project, unit, base, edited, cargo_flags, ["-Copt-level=0"], ("mir",))
+    return mir
+
+
+async def _written(
+    project: Project,
+    unit: Unit,
+    base: Snapshot,
+    edited: Snapshot,
+    cargo_flags: Sequence[str],
+    options: Sequence[str],
+    kinds: Sequence[str],
+) -> list[str]:
+    outputs = [project.shadow.scratch / f"identical.{_SUFFIXES[kind]}" for kind in kinds]
     for output in outputs:
         output.unlink(missing_ok=True)
-    flags = [
-        f"--emit=llvm-ir={outputs[0]}",
-        f"--emit=mir={outputs[1]}",
-        f"-Cdebug-assertions={profile.value}",
-        f"-Coverflow-checks={profile.value}",
-        *_FLAGS,
-    ]
+    asked = (f"--emit={kind}={output}" for kind, output in zip(kinds, outputs, strict=True))
+    flags = [*asked, *options, *_FLAGS]
     if unit.invocation is not None and project.command is not None:
         build = await project.command.compile(unit.invocation, base, edited, "rustc", flags)
     else:
@@ -61,7 +78,7 @@ async def emit(
         raise BuildError(build.complaint, edited, build.errors)
     if not all(output.is_file() for output in outputs):
         raise BuildError("the compiler wrote no LLVM IR", edited, ())
-    return Emitted(*(output.read_text("utf-8", "surrogateescape") for output in outputs))
+    return [output.read_text("utf-8", "surrogateescape") for output in outputs]
 
 
 async def _compile(

@@ -33,6 +33,7 @@ from reox_lsp._syntax.expressions import (
 )
 from reox_lsp._syntax.nodes import COMMENTS, code_text, path_to, span_of
 from reox_lsp._syntax.source import parse
+from reox_lsp._syntax.statements import branch_values
 
 _EXACT = frozenset({"&", "|", "^", ">>", "/", "%"})
 _NARROWEST_POINTER = 32
@@ -163,8 +164,18 @@ def _is_settled(analysis: Analysis, constant: Node) -> bool:
     return (
         is_same_type(expected_type(analysis, whole), type_of(analysis, constant))
         or is_shift_distance(analysis, whole)
-        or parent_of(whole).type == "type_cast_expression"
+        or parent_of(_choice_around(analysis, whole)).type == "type_cast_expression"
     )
+
+
+def _choice_around(analysis: Analysis, constant: Node) -> Node:
+    """The `if` that picks between it and other constants, or else itself."""
+    found = node = constant
+    while (node := parent_of(node)).type in ("block", "else_clause", "if_expression"):
+        values = branch_values(node) if node.type == "if_expression" else []
+        if constant in values and all(each and constant_of(analysis, each) for each in values):
+            found = with_brackets(node)
+    return found
 
 
 def _is_only_read(analysis: Analysis, widened: Node, held: Type) -> bool:

@@ -14,7 +14,7 @@ from reox_lsp._domain.trial import Trial
 from reox_lsp._gates.identical import markers
 from reox_lsp._gates.identical.anchors import anchored, symbol_of
 from reox_lsp._gates.identical.comparison import Comparison, Compiled, compare, read
-from reox_lsp._gates.identical.compiler import BuildError, Profile, emit
+from reox_lsp._gates.identical.compiler import BuildError, Profile, emit, emit_mir
 from reox_lsp._gates.identical.conditions import Conditions
 from reox_lsp._gates.identical.conversions import Declared
 from reox_lsp._gates.identical.markers import Site
@@ -97,6 +97,10 @@ class Crate:
         return {
             site for site in sites if numbers[site] in (in_mir if site.place.kind is Kind.GENERIC else in_ir)
         }
+
+    async def mir_of(self, snapshot: Snapshot) -> str:
+        """Without anchors. Raises BuildError."""
+        return await emit_mir(self._project, self.unit, self._base, snapshot, self._cargo_flags)
 
     def _set_anchors(self, places: set[Place]) -> None:
         if places != self._symbols.keys():

@@ -141,8 +141,8 @@ class _Side:
             ("0" if _ZERO.fullmatch(word) else "#") if token.type in _NUMBERS else word
             for word, token in zip(self.words, self.tokens, strict=True)
         )
-        kept = _ZERO_STEP.sub("", _CAST.sub("", " ".join(words)))
-        kept = _WRAPPING_STEP.sub("wrapping_offset (", kept)
+        kept = _WRAPPING_STEP.sub("wrapping_offset (", _CAST.sub("", " ".join(words)))
+        kept = _ZERO_STEP.sub("", kept)
         return [word for word in _C_PREFIX.sub("", kept).split() if word not in _NO_OPERATION]
 
     def unchecked_operations(self) -> Counter[str]:

@@ -5,7 +5,7 @@ own. A difference in compiled code is only the absence of a proof, so nothing fa
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Container, Mapping, Sequence
 from functools import partial
 
 from reox_lsp._domain.gate import Change, Testimony
@@ -24,6 +24,7 @@ from reox_lsp._gates.identical.markers import Site, sites_for
 from reox_lsp._gates.identical.outline import outline_objection
 from reox_lsp._gates.identical.pieces import Kind, Piece, Place, is_separable, pieces_of
 from reox_lsp._gates.identical.search import USERS_DIFFER, Search
+from reox_lsp._gates.identical.tables import tabulated
 from reox_lsp._gates.identical.units import units_of
 from reox_lsp._workspace.project import Project
 
@@ -76,6 +77,8 @@ async def _reasons_in(
     declared = crate.declared_in(trial.base), crate.declared_in(trial.result)
     reasons = await asyncio.to_thread(_objections, crate, trial, pieces, declared) | refused
     hopeful = {piece: left for piece in pieces if (left := _without(piece.changes, reasons))}
+    settled = await tabulated(crate, trial, hopeful, declared[0])
+    hopeful = {piece: left for piece, changes in hopeful.items() if (left := _without(changes, settled))}
     users = {piece: users_of(trial, piece.place) for piece in hopeful if piece.place.kind is Kind.HELPER}
     steps = await asyncio.to_thread(_steps, trial, hopeful, declared)
     search = Search(crate, trial, users, record, steps)
@@ -101,8 +104,8 @@ async def _reasons_in(
     return reasons | {change: USERS_DIFFER for piece in unsupported(users, whole) for change in piece.changes}
 
 
-def _without(changes: Sequence[Change], reasons: Reasons) -> list[Change]:
-    return [change for change in changes if change not in reasons]
+def _without(changes: Sequence[Change], others: Container[Change]) -> list[Change]:
+    return [change for change in changes if change not in others]
 
 
 def _steps(trial: Trial, hopeful: Mapping[Piece, Sequence[Change]], declared: _Declared) -> set[Change]:

@@ -18,7 +18,9 @@ async def test_a_cast_may_go_only_where_no_target_needs_it(bench):
         pub fn middle(a: u8) -> usize { «a as c_int as usize¦a as usize» } //~ same
         pub fn compared(a: u32) -> bool { «a as c_ulong > 7 as c_ulong¦a > 7» } //~ same
         pub fn matched(a: u8) -> u8 { match «a as usize¦a» { 1 | 2 => 7, _ => 9 } } //~ same
+        pub fn picked(p: *const u8, a: bool) -> *const u8 { p.wrapping_offset(«(if a { 1_i32 } else { 2_i32 }) as isize¦if a { 1 } else { 2 }») } //~ same
 
+        pub fn chosen(a: bool) -> u64 { «((if a { 1_u64 } else { 2 }) << 40) as u64¦((if a { 1_usize } else { 2 }) << 40) as u64» } //~ pointer width
         pub fn one_word(a: u64) -> u64 { a as «u64¦usize» as u64 } //~ pointer width
         pub fn one_link(a: u64) -> u64 { a«¦ as usize» as u64 } //~ pointer width
         pub fn lost_link(a: u64) -> u64 { a« as c_ulong¦» as u64 } //~ pointer width
@@ -51,6 +53,7 @@ async def test_a_cast_may_go_only_where_no_target_needs_it(bench):
         pub unsafe fn idle(p: *const u8) { let _ = «p¦p.offset(1)»; } //~ safety condition
         pub struct Cursor { at: Place } pub struct Place { byte: *mut u8 }
         pub unsafe fn wraps(p: *mut Cursor) -> u8 { *«((*p).at.byte).wrapping_offset(3_isize)¦(*p).at.byte.wrapping_add(3)» } //~ same
+        pub unsafe fn stays(p: *mut Cursor) -> u8 { *«((*p).at.byte).wrapping_offset(0_isize)¦(*p).at.byte.wrapping_add(0)» } //~ same
         pub unsafe fn field(p: *mut Cursor) -> u8 { *«((*p).at.byte).offset(3_isize)¦(*p).at.byte.add(3)» } //~ same
         pub unsafe fn bounded(p: *const u8) -> *const u8 { «p.wrapping_offset(1)¦p.add(1)» } //~ safety condition
     """
