@@ -55,6 +55,7 @@ OF_POINTERS = re.compile(
 CLOSURE_TAKES_ITEM = _names("map any all position for_each filter_map flat_map find_map")
 CLOSURE_BORROWS_ITEM = _names("filter find take_while skip_while")
 _KEEPING_TYPE = _names("pow abs wrapping_neg wrapping_shl wrapping_shr rotate_left rotate_right swap_bytes")
+_COUNTING_BITS = _names("count_ones count_zeros leading_zeros trailing_zeros")
 _SAME_ITEMS = _names("rev skip take step_by chain filter take_while skip_while into_iter")
 _STR = Type("&", (Type("str"),))
 
@@ -79,6 +80,8 @@ def result_of(receiver: Type, method: str, argument: Type) -> Type:
         return _of_iterator(receiver.inner, method, argument)
     if receiver.name == "*":
         return receiver if method in POINTER_STEPS else _of_pointer(receiver.inner, method)
+    if receiver.is_integer and method in _COUNTING_BITS:
+        return Type("u32")
     if receiver.is_integer:
         return receiver if method in ARITHMETIC or method in _KEEPING_TYPE else UNKNOWN
     if method in ("as_ptr", "as_mut_ptr") and (target.is_sequence or target.name == "CStr"):

@@ -17,6 +17,10 @@ APPLIES = [
         "fn f(n: u8, m: u32) -> u64 { show(m as u8); n as u64 }",
     ),
     (
+        "fn f(m: u64) -> c_uint { m.trailing_zeros() as i32 as c_uint >> 3 }",
+        "fn f(m: u64) -> c_uint { m.trailing_zeros() >> 3 }",
+    ),
+    (
         "fn f(m: u32) -> u64 { m as u8 as u8 as u64 }",
         "fn f(m: u32) -> u64 { m as u8 as u64 }",
     ),
