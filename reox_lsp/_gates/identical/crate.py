@@ -45,6 +45,10 @@ class Crate:
         libraries = [path for root in self.unit.libraries for path in files_of(root, self._base)]
         return Conditions({path: self._base.texts[path] for path in [*self.texts, *libraries]})
 
+    @cached_property
+    def declared(self) -> Declared:
+        return self.declared_in(self._base)
+
     def declared_in(self, side: Snapshot) -> Declared:
         texts = {
             path: side.texts[path]

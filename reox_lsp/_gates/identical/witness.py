@@ -74,7 +74,7 @@ class IdenticalWitness:
 async def _reasons_in(
     crate: Crate, trial: Trial, pieces: Sequence[Piece], refused: Reasons, record: Record
 ) -> Reasons:
-    declared = crate.declared_in(trial.base), crate.declared_in(trial.result)
+    declared = crate.declared, crate.declared_in(trial.result)
     reasons = await asyncio.to_thread(_objections, crate, trial, pieces, declared) | refused
     hopeful = {piece: left for piece in pieces if (left := _without(piece.changes, reasons))}
     settled = await tabulated(crate, trial, hopeful, declared[0])
