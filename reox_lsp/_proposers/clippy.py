@@ -22,6 +22,7 @@ _SILENCES = re.compile(rb"#!?\[(?:allow|expect|must_use)")
 _ADDS_API = "clippy::new_without_default"
 # It removes an overflow that no test may show. A built-in rule does it where there is none.
 _CHANGES_BEHAVIOUR = "clippy::manual_div_ceil"
+_ON_A_RUNG = "clippy::manual_map"
 _METAVARIABLE = re.compile(rb"\$\w+")
 _LINE_START = re.compile(rb"(\r?\n[ \t]*)(\S+ \S+ \S+)")
 _CHARACTER = re.compile(rb"'\\?\"'")
@@ -35,6 +36,10 @@ def goals_from_lints(
     goals: dict[tuple[FileEdits, ...], Goal] = {}
     for lint in completed(snapshot.texts, list(lints)):
         if lint.is_error or lint.path is None or lint.code in ("", _ADDS_API, _CHANGES_BEHAVIOUR):
+            continue
+        if lint.code == _ON_A_RUNG and _continues_a_ladder(
+            snapshot.texts.get(lint.path.resolve()), lint.span
+        ):
             continue
         advice = (edits_advised(snapshot, suggestion, may_edit) for suggestion in lint.suggestions)
         rewrites = tuple(
@@ -69,6 +74,11 @@ def edits_advised(
     return tuple(FileEdits(path, tuple(in_order(found))) for path, found in sorted(changed.items()))
 
 
+def _continues_a_ladder(text: bytes | None, span: Span) -> bool:
+    """The last `else if let` reads best in the form of those above it."""
+    return text is not None and text[: span.start].rstrip().endswith(b"else")
+
+
 def _changes(text: bytes, edits: list[Edit]) -> bool:
     try:
         return apply_edits(text, edits) != text
@@ -97,10 +107,11 @@ def _without_brackets(text: bytes, edit: Edit) -> Edit:
 def _with_line_breaks(text: bytes, edit: Edit) -> Edit:
     """Advice that joins the author's lines into one that is too long gets their breaks back."""
     new = edit.text
-    if b"\n" not in new and not layout.fits(parse(text), edit.span, new.decode()):
+    if not layout.fits(parse(text), edit.span, new.partition(b"\n")[0].decode()):
         for gap, words in _LINE_START.findall(edit.span.of(text)):
             # In a string, a line break would be part of the text.
-            if new.count(b" " + words) == 1 and b'"' not in _CHARACTER.sub(b"", new):
+            is_joined = new.count(b" " + words) == 1 and b"  " + words not in new
+            if is_joined and b'"' not in _CHARACTER.sub(b"", new):
                 new = new.replace(b" " + words, gap + words)
     return replace(edit, text=new)
 

@@ -79,11 +79,22 @@ def test_the_import_of_a_trait_stays_where_another_target_may_need_it(bench):
     assert not [each for each in bench.fix() if each["verdict"] == "verified"]
 
 
-def test_a_long_pattern_keeps_its_lines(bench):
-    rows = [" | ".join(f"'{letter}'" for letter in row) for row in ("acegikmoqsuw", "ACEGIKMOQSUW")]
+@pytest.mark.parametrize(("first", "gap"), [("acegikmoqsuw", " "), ("acegikmoqsuwy13", "\n        ")])
+def test_a_long_pattern_keeps_its_lines(bench, first, gap):
+    rows = [" | ".join(f"'{letter}'" for letter in row) for row in (first, "ACEGIKMOQSUW")]
     pattern = f"{rows[0]} |\n        {rows[1]}"
     bench.crate(
         f"pub fn f(c: char) -> bool {{\n    match c {{\n        {pattern} => true,\n        _ => false\n    }}\n}}\n"
     )
     bench.fix(*ANY_THAT_BUILDS)
-    assert f"matches!(c,\n        {pattern})" in bench.read()
+    assert f"matches!(c,{gap}{pattern})" in bench.read()
+
+
+def test_the_last_rung_of_a_ladder_keeps_its_form(bench):
+    rung = "if let Some(n) = b { Some(n + 2) } else { None }"
+    bench.crate(
+        f"pub fn ladder(a: Option<u8>, b: Option<u8>) -> Option<u8> {{ if let Some(n) = a {{ Some(n + 1) }} else {rung} }}\n"
+        f"pub fn alone(b: Option<u8>) -> Option<u8> {{ {rung} }}\n"
+    )
+    rewrites = bench.fix(*ANY_THAT_BUILDS, "--select", "clippy::manual_map")
+    assert [(each["rule"], each["line"]) for each in rewrites] == [("clippy::manual_map", 2)]
