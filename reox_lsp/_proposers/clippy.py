@@ -27,6 +27,7 @@ _METAVARIABLE = re.compile(rb"\$\w+")
 _LINE_START = re.compile(rb"(\r?\n[ \t]*)(\S+ \S+ \S+)")
 _CHARACTER = re.compile(rb"'\\?\"'")
 _LISTS = frozenset({"arguments", "tuple_expression", "array_expression", "field_initializer"})
+_TESTING = frozenset({"if_expression", "while_expression"})
 
 
 def goals_from_lints(
@@ -93,11 +94,11 @@ def _fixes_an_argument(text: bytes, edits: list[Edit]) -> bool:
 
 
 def _without_brackets(text: bytes, edit: Edit) -> Edit:
-    """Clippy brackets some advice wherever it stands, and rustc does not mind that in a list."""
+    """Clippy brackets some advice wherever it stands, though a list or a condition needs no brackets."""
     if not edit.text.startswith(b"(") or not edit.text.endswith(b")"):
         return edit
     old = parse(text).node_at(edit.span)
-    if span_of(old) != edit.span or parent_of(old).type not in _LISTS:
+    if span_of(old) != edit.span or parent_of(old).type not in _LISTS | _TESTING:
         return edit
     start = len(b"const _: _ = ")
     new = Source(b"const _: _ = %b;" % edit.text).node_at(Span(start, start + len(edit.text)))
