@@ -14,12 +14,12 @@ import typer
 from typer import Argument, Option
 
 from reox_lsp._cli import doctor as doctor_command
-from reox_lsp._cli import fix as fix_command
 from reox_lsp._cli import log as log_command
 from reox_lsp._cli import options, terminal, upkeep
 from reox_lsp._cli import scan as scan_command
 from reox_lsp._cli import verify as verify_command
-from reox_lsp._cli.options import Format
+from reox_lsp._cli.options import FindingsFormat, Format
+from reox_lsp._cli.scope import Scope
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._engine.result import Wish
 from reox_lsp._workspace.settings import Overrides
@@ -57,7 +57,7 @@ def run_app() -> None:
         sys.exit(_BAD_INPUT)
 
 
-def _finish(work: Coroutine[None, None, int]) -> NoReturn:
+def _finish(work: Coroutine[None, None, int], mend: str = "") -> NoReturn:
     """Ctrl-C and a request to terminate both cancel `work`, which ends its processes."""
 
     async def guarded() -> int:
@@ -69,7 +69,7 @@ def _finish(work: Coroutine[None, None, int]) -> NoReturn:
     try:
         raise typer.Exit(asyncio.run(guarded()))
     except asyncio.CancelledError:
-        terminal.say("Interrupted. Nothing was written.")
+        terminal.say("Interrupted. Nothing was written.", mend)
         raise typer.Exit(_INTERRUPTED) from None
 
 
@@ -94,11 +94,17 @@ def scan(
     check: Annotated[bool, Option("--check", help="Exit with 1 if there is a finding.")] = False,
     select: options.Select = None,
     ignore: options.Ignore = None,
-    form: options.FormatFlag = Format.TEXT,
+    form: options.FindingsFormatFlag = FindingsFormat.TEXT,
+    lines: options.LineRanges = None,
+    packages: options.Packages = None,
+    since: options.Since = None,
+    shard: options.Shard = None,
+    exclude: options.Exclude = None,
 ) -> None:
-    """List unidiomatic code. Runs no other program."""
-    flags = Overrides(flags=options.choices(select, ignore))
-    _finish(scan_command.scan(paths or [Path()], flags, form, check=check))
+    """List unidiomatic code. Runs none of it, and no compiler."""
+    flags = Overrides(flags=options.choices(select, ignore, exclude))
+    scope = Scope(paths or (), lines or (), packages or (), since, shard)
+    _finish(scan_command.scan(scope, flags, form, check=check))
 
 
 @app.command()
@@ -106,10 +112,25 @@ def fix(
     paths: options.Paths = None,
     write: Annotated[bool, Option("--write", help="Write the verified diff to the files.")] = False,
     check: Annotated[bool, Option("--check", help="Exit with 1 if there is a verified rewrite.")] = False,
+    interactive: options.Interactive = False,
+    patches: options.Patches = None,
     select: options.Select = None,
     ignore: options.Ignore = None,
     min_evidence: options.MinEvidence = None,
-    form: options.FormatFlag = Format.TEXT,
+    form: options.FindingsFormatFlag = FindingsFormat.TEXT,
+    lines: options.LineRanges = None,
+    packages: options.Packages = None,
+    since: options.Since = None,
+    shard: options.Shard = None,
+    exclude: options.Exclude = None,
+    time_limit: options.TimeLimit = None,
+    no_cache: options.NoCache = False,
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
+    features: options.Features = None,
+    all_features: options.AllFeatures = False,
+    no_default_features: options.NoDefaultFeatures = False,
+    target: options.Target = None,
     build_command: options.BuildCommand = None,
     test_command: options.TestCommand = None,
     run_command: options.RunCommand = None,
@@ -133,11 +154,16 @@ def fix(
         min_evidence=min_evidence,
         model=model,
         base_url=base_url,
-        **options.choices(select, ignore),
+        cargo=options.cargo(features, all_features, no_default_features, target),
+        **options.choices(select, ignore, exclude),
     )
-    _finish(
-        fix_command.fix(paths or [Path()], flags, Wish(goal, document, retry), form, write=write, check=check)
-    )
+    # Its modules are slow to import, and a scan needs none of them.
+    from reox_lsp._cli import fix as fix_command
+
+    scope = Scope(paths or (), lines or (), packages or (), since, shard)
+    manner = fix_command.Manner(form, write, check, interactive, patches, time_limit, no_cache, jobs, cluster)
+    mend = " The same command goes on from what was verified." * (goal is None and not no_cache)
+    _finish(fix_command.fix(scope, flags, Wish(goal, document, retry), manner), mend)
 
 
 @app.command()
@@ -152,6 +178,10 @@ def verify(
     ] = None,
     min_evidence: options.MinEvidence = None,
     form: options.FormatFlag = Format.TEXT,
+    features: options.Features = None,
+    all_features: options.AllFeatures = False,
+    no_default_features: options.NoDefaultFeatures = False,
+    target: options.Target = None,
     build_command: options.BuildCommand = None,
     test_command: options.TestCommand = None,
     run_command: options.RunCommand = None,
@@ -161,9 +191,9 @@ def verify(
 ) -> None:
     """Judge a change that anyone made. Exits with 0 if verified, 1 if rejected, 3 if unverified."""
     checks = build_command, test_command, run_command, run_expect, run_timeout, no_sandbox
-    _finish(
-        verify_command.verify(path, patch, since, options.overrides(*checks, min_evidence=min_evidence), form)
-    )
+    cargo = options.cargo(features, all_features, no_default_features, target)
+    flags = options.overrides(*checks, min_evidence=min_evidence, cargo=cargo)
+    _finish(verify_command.verify(path, patch, since, flags, form))
 
 
 @app.command()
@@ -191,6 +221,10 @@ def init(path: options.OnePath = Path(), form: options.FormatFlag = Format.TEXT)
 def doctor(
     path: options.OnePath = Path(),
     form: options.FormatFlag = Format.TEXT,
+    features: options.Features = None,
+    all_features: options.AllFeatures = False,
+    no_default_features: options.NoDefaultFeatures = False,
+    target: options.Target = None,
     build_command: options.BuildCommand = None,
     test_command: options.TestCommand = None,
     run_command: options.RunCommand = None,
@@ -202,7 +236,9 @@ def doctor(
 ) -> None:
     """Check the tools and settings on the untouched code. What fails is tried without the sandbox too."""
     checks = build_command, test_command, run_command, run_expect, run_timeout, no_sandbox
-    _finish(doctor_command.doctor(path, options.overrides(*checks, model=model, base_url=base_url), form))
+    cargo = options.cargo(features, all_features, no_default_features, target)
+    flags = options.overrides(*checks, model=model, base_url=base_url, cargo=cargo)
+    _finish(doctor_command.doctor(path, flags, form))
 
 
 @app.command()

@@ -13,11 +13,19 @@ from reox_lsp._workspace.settings import Overrides
 
 _CHECKS = "Checks"
 _MODEL = "Model"
+_SCOPE = "Which code"
+_LARGE = "Large runs"
 
 
 class Format(StrEnum):
     TEXT = "text"
     JSON = "json"
+
+
+class FindingsFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    SARIF = "sarif"
 
 
 Paths = Annotated[
@@ -26,6 +34,79 @@ Paths = Annotated[
 ]
 OnePath = Annotated[Path, Argument(metavar="[PATH]", help="A workspace, crate, folder or file.")]
 FormatFlag = Annotated[Format, Option("--format", help="With json, one object goes to standard output.")]
+FindingsFormatFlag = Annotated[
+    FindingsFormat, Option("--format", help="With json or sarif, one object goes to standard output.")
+]
+LineRanges = Annotated[
+    list[str] | None,
+    Option(
+        "--lines", metavar="FILE:FROM-TO", help="Only these lines; repeat for more.", rich_help_panel=_SCOPE
+    ),
+]
+Packages = Annotated[
+    list[str] | None,
+    Option(
+        "--package", "-p", metavar="NAME", help="Only this package; repeat for more.", rich_help_panel=_SCOPE
+    ),
+]
+Since = Annotated[
+    str | None,
+    Option(metavar="REV", help="Only lines that changed since this git revision.", rich_help_panel=_SCOPE),
+]
+Shard = Annotated[
+    str | None, Option(metavar="K/N", help="Only the Kth of N parts of the files.", rich_help_panel=_SCOPE)
+]
+Exclude = Annotated[
+    list[str] | None,
+    Option(
+        metavar="PATTERN", help="Not these files, as in .gitignore; repeat for more.", rich_help_panel=_SCOPE
+    ),
+]
+Features = Annotated[
+    list[str] | None,
+    Option("--features", "-F", metavar="NAMES", help="Build with these features.", rich_help_panel=_CHECKS),
+]
+AllFeatures = Annotated[
+    bool, Option("--all-features", help="Build with every feature.", rich_help_panel=_CHECKS)
+]
+NoDefaultFeatures = Annotated[
+    bool, Option("--no-default-features", help="Build without the default features.", rich_help_panel=_CHECKS)
+]
+Target = Annotated[
+    str | None, Option(metavar="TRIPLE", help="Build for this target.", rich_help_panel=_CHECKS)
+]
+Interactive = Annotated[
+    bool, Option("--interactive", "-i", help="Pick the rewrites one by one, and write those that you take.")
+]
+Patches = Annotated[
+    Path | None, Option(metavar="FOLDER", help="Write a series of patches, one for each rule.")
+]
+TimeLimit = Annotated[
+    float | None, Option(metavar="SECONDS", help="Stop then, with what is verified.", rich_help_panel=_LARGE)
+]
+NoCache = Annotated[
+    bool, Option("--no-cache", help="Use no verdict of an earlier run.", rich_help_panel=_LARGE)
+]
+Jobs = Annotated[
+    int | None,
+    Option(
+        "--jobs",
+        "-j",
+        metavar="N",
+        min=1,
+        max=256,
+        help="Share the files among N private copies.",
+        rich_help_panel=_LARGE,
+    ),
+]
+Cluster = Annotated[
+    str | None,
+    Option(
+        metavar="ADDRESS",
+        help="Share the files among a Dask scheduler's workers. Source code is sent to them.",
+        rich_help_panel=_LARGE,
+    ),
+]
 MinEvidence = Annotated[
     Evidence | None,
     Option(help="The least evidence that counts as verified.", show_default="reached for rules, else tested"),
@@ -71,7 +152,7 @@ Document = Annotated[
     Option("--document", help="Also write doc comments from observed behaviour.", rich_help_panel=_MODEL),
 ]
 Retry = Annotated[
-    bool, Option("--retry", help="Also try the goals that an earlier run failed at.", rich_help_panel=_MODEL)
+    bool, Option("--retry", help="Also try the goals that an earlier run failed at.", rich_help_panel=_LARGE)
 ]
 BudgetTokens = Annotated[
     int | None, Option(metavar="COUNT", help="Stop before more tokens are used.", rich_help_panel=_MODEL)
@@ -106,9 +187,23 @@ def overrides(
     )
 
 
-def choices(select: Sequence[str] | None, ignore: Sequence[str] | None) -> dict[str, Any]:
-    """The settings that `--select` and `--ignore` stand for."""
-    chosen = {}
+def cargo(
+    features: Sequence[str] | None, all_features: bool, no_default_features: bool, target: str | None
+) -> dict[str, Any] | None:
+    table = {
+        "features": " ".join(features or ()).replace(",", " ").split() or None,
+        "all-features": all_features or None,
+        "default-features": False if no_default_features else None,
+        "target": target,
+    }
+    return _given(table) or None
+
+
+def choices(
+    select: Sequence[str] | None, ignore: Sequence[str] | None, exclude: Sequence[str] | None
+) -> dict[str, Any]:
+    """The settings that those three flags stand for."""
+    chosen = {"exclude": list(exclude)} if exclude else {}
     for flag, values in _given({"select": select or None, "ignore": ignore or None}).items():
         chosen[flag] = " ".join(values).replace(",", " ").split()
         if not chosen[flag]:

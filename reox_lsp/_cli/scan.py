@@ -1,60 +1,75 @@
 """`reox scan`"""
 
 import os
-from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 from reox_lsp._cli import terminal
-from reox_lsp._cli.options import Format
-from reox_lsp._cli.targets import common_root, subjects
+from reox_lsp._cli.options import FindingsFormat
+from reox_lsp._cli.sarif import Remark, as_sarif
+from reox_lsp._cli.scope import Scope
+from reox_lsp._cli.targets import common_root
+from reox_lsp._domain.findings import Finding
 from reox_lsp._domain.lines import Lines
+from reox_lsp._engine.goals import by_path
+from reox_lsp._engine.leftovers import skip_notices
 from reox_lsp._engine.survey import Survey
 from reox_lsp._idioms.choice import is_lint
 from reox_lsp._workspace.settings import Overrides
-from reox_lsp._workspace.text_files import is_utf8
 
 
-async def scan(paths: Sequence[Path], flags: Overrides, form: Format, *, check: bool) -> int:
-    targets = subjects(paths, flags)
+async def scan(scope: Scope, flags: Overrides, form: FindingsFormat, *, check: bool) -> int:
+    targets = await scope.targets(flags)
     root = common_root([subject.workspace.root for subject, _ in targets])
-    listed = []
-    for subject, files in targets:
-        texts = {file: file.read_bytes() for file in files}
-        found = await Survey(subject.workspace, subject.settings).findings_on_disk(files, texts)
+    listed: list[tuple[Path, Lines, Finding]] = []
+    for subject, regions in targets:
+        by_file, survey = by_path(regions), Survey(subject.workspace, subject.settings)
+        texts = {file: file.read_bytes() for file in sorted(by_file)}
+        found = await survey.findings_on_disk(list(texts), texts)
         if lints := [
             name for name in subject.settings.select if is_lint(name) or name in ("clippy", "rustc")
         ]:
             terminal.say(
                 ("note: ", "bold cyan"), f"scan runs no linter. Only `reox fix` checks {', '.join(lints)}."
             )
-        for file in sorted(files):
-            if not is_utf8(texts[file]):
-                terminal.say(
-                    ("note: ", "bold cyan"), f"{terminal.near(file)} is not UTF-8, so it was skipped"
-                )
-            lines = Lines(texts[file])
-            listed += [
-                (file, lines.number(each.span.start), lines.column(each.span.start), each)
-                for each in found[file]
-            ]
-    if form is Format.JSON:
-        findings = [
-            {
-                "file": os.path.relpath(file, root),
-                "line": line,
-                "column": column,
-                "rule": finding.rule,
-                "message": finding.message,
-                "declined": finding.declined or None,
-            }
-            for file, line, column, finding in listed
+        for notice in skip_notices(texts, survey, terminal.near):
+            terminal.say(("note: ", "bold cyan"), notice)
+        for file, text in texts.items():
+            wanted = (
+                it for it in found[file] if any(each.covers(it.rule, it.span) for each in by_file[file])
+            )
+            lines = Lines(text)
+            listed += [(file, lines, finding) for finding in wanted]
+    if form is FindingsFormat.JSON:
+        terminal.show_json({"root": str(root), "findings": [_as_json(*each, root) for each in listed]})
+    elif form is FindingsFormat.SARIF:
+        remarks = [
+            Remark(it.rule, it.message + _why_not(it), file, lines, it.span) for file, lines, it in listed
         ]
-        terminal.show_json({"root": str(root), "findings": findings})
+        terminal.show_json(as_sarif(remarks, root))
     else:
-        for file, line, column, finding in listed:
-            why_not = f" (no rewrite: {finding.declined})" if finding.declined else ""
-            place = f"{terminal.near(file)}:{line}:{column}: "
-            terminal.show((place, "bold"), (finding.rule, "cyan"), f": {finding.message}", (why_not, "dim"))
+        near = cache(terminal.near)
+        terminal.show_lines(_as_line(near(file), lines, finding) for file, lines, finding in listed)
         hint = " `reox fix` rewrites what it can verify." if listed else " `reox fix` also asks clippy."
         terminal.say(f"{terminal.counted(len(listed), 'finding')}.{hint}")
     return int(check and bool(listed))
+
+
+def _as_json(file: Path, lines: Lines, finding: Finding, root: Path) -> dict[str, object]:
+    return {
+        "file": os.path.relpath(file, root),
+        "line": lines.number(finding.span.start),
+        "column": lines.column(finding.span.start),
+        "rule": finding.rule,
+        "message": finding.message,
+        "declined": finding.declined or None,
+    }
+
+
+def _as_line(name: str, lines: Lines, finding: Finding) -> list[terminal.Part]:
+    place = f"{name}:{lines.number(finding.span.start)}:{lines.column(finding.span.start)}: "
+    return [(place, "bold"), (finding.rule, "cyan"), f": {finding.message}", (_why_not(finding), "dim")]
+
+
+def _why_not(finding: Finding) -> str:
+    return f" (no rewrite: {finding.declined})" if finding.declined else ""

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -32,6 +32,16 @@ def show(*parts: Part) -> None:
     results.print(_text(parts))
 
 
+def show_lines(lines: Iterable[Sequence[Part]]) -> None:
+    """Styles take longer than a scan does, so they are worked out only for a terminal."""
+    for parts in lines:
+        if results.is_terminal:
+            show(*parts)
+        else:
+            sys.stdout.write(_harmless("".join(it if isinstance(it, str) else it[0] for it in parts)) + "\n")
+    sys.stdout.flush()
+
+
 def say(*parts: Part) -> None:
     _messages.print(_text(parts))
 
@@ -47,12 +57,16 @@ def show_diff(diff: str) -> None:
         sys.stdout.buffer.write(diff.encode(errors="surrogateescape"))
         sys.stdout.buffer.flush()
         return
-    lines = diff.replace("\r\n", "\n").removesuffix("\n").split("\n") if diff else []
-    styled = [
-        (line, next((style for mark, style in _DIFF_STYLES if line.startswith(mark)), "")) for line in lines
-    ]
-    if styled:
-        results.print(Text("\n").join(_text([line]) for line in styled))
+    if diff:
+        results.print(_coloured(diff))
+
+
+def say_diff(diff: str) -> None:
+    _messages.print(_coloured(diff))
+
+
+def ask(question: str) -> None:
+    _messages.print(_text([(question, "bold")]), end="")
 
 
 def show_error(error: ReoxError) -> None:
@@ -71,15 +85,15 @@ def counted(count: int, noun: str) -> str:
 
 
 @contextmanager
-def progress() -> Iterator[Listener]:
-    """A bar on a terminal, and nothing elsewhere. Each notice is said once."""
+def progress(said: set[str] | None = None) -> Iterator[Listener]:
+    """A bar on a terminal, and nothing elsewhere. Each notice is said once, and added to `said`."""
     columns = (
         SpinnerColumn(),
         TextColumn("{task.description}", markup=False),
         BarColumn(),
         MofNCompleteColumn(),
     )
-    said: set[str] = set()
+    said = set() if said is None else said
     with Bar(
         *columns,
         TimeElapsedColumn(),
@@ -100,11 +114,19 @@ def progress() -> Iterator[Listener]:
         yield hear
 
 
+def _coloured(diff: str) -> Text:
+    lines = diff.replace("\r\n", "\n").removesuffix("\n").split("\n")
+    styles = (next((style for mark, style in _DIFF_STYLES if line.startswith(mark)), "") for line in lines)
+    return Text("\n").join(_text([line]) for line in zip(lines, styles, strict=True))
+
+
 def _text(parts: Sequence[Part]) -> Text:
     pairs = [(part, "") if isinstance(part, str) else part for part in parts]
-    return Text.assemble(
-        *((_CONTROL.sub(_escaped, text.replace("\r\n", "\n")), style) for text, style in pairs)
-    )
+    return Text.assemble(*((_harmless(text), style) for text, style in pairs))
+
+
+def _harmless(text: str) -> str:
+    return _CONTROL.sub(_escaped, text.replace("\r\n", "\n"))
 
 
 def _escaped(match: re.Match[str]) -> str:

@@ -42,7 +42,8 @@ class Report:
 
     A pass certifies that exact set. Anything else belongs to the whole set as well: `suspects` only
     tell the engine where to split it, and a rewrite is turned down once it is the one thing added.
-    Where there are many `culprits`, each with a fault in its own code, they are turned down at once.
+    `culprits` each have a fault in their own code. They are turned down at once if there are many, or if
+    it `is_certain` that no other rewrite had a part in that.
     """
 
     outcome: Outcome
@@ -53,6 +54,7 @@ class Report:
     # From the evidence gate: every change that needs evidence.
     weighed: Mapping[Change, Weighed] = field(default_factory=dict)
     culprits: Mapping[Rewrite, Outcome] = field(default_factory=dict)
+    is_certain: bool = False
 
 
 class Gate(Protocol):
@@ -69,6 +71,8 @@ class Testimony:
     # Set when the rewrites misbehave together, in a way that no one change can be blamed for.
     objection: Outcome | None = None
     log: str = ""
+    # Of the changes that failed, those whose difference ran no other changed item.
+    alone: frozenset[Change] = frozenset()
 
 
 class Witness(Protocol):
@@ -91,3 +95,6 @@ class FindingSource(Protocol):
     async def findings(
         self, snapshot: Snapshot, paths: Sequence[Path]
     ) -> Mapping[Path, Sequence[Finding]]: ...
+
+    def why_left_alone(self, path: Path, text: bytes) -> str:
+        """Completes "the file is", or is empty."""

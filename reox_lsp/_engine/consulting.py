@@ -6,6 +6,7 @@ from dataclasses import replace
 from reox_lsp._domain.chat import ModelStoppedError
 from reox_lsp._domain.rewrite import Proposer
 from reox_lsp._domain.verdicts import required_evidence
+from reox_lsp._engine.batch import Batch
 from reox_lsp._engine.course import Course
 from reox_lsp._engine.document import Documenter
 from reox_lsp._engine.events import Event, Exchange, ModelStopped, Notice, Spending
@@ -20,9 +21,9 @@ from reox_lsp._proposers.model.inputs import ModelAuthor
 from reox_lsp._workspace.sandbox import Mechanism
 
 
-async def consult(subject: Subject, course: Course, free: FreeRounds, wish: Wish) -> tuple[ModelUse, str]:
+async def consult(subject: Subject, free: FreeRounds, wish: Wish, batch: Batch) -> tuple[ModelUse, str]:
     """What it took, and the fault that ended it early, if one did."""
-    use, fault = ModelUse(subject.settings.model or ""), ""
+    course, use, fault = free.course, ModelUse(subject.settings.model or ""), ""
     sandbox = course.session.project.shadow.sandbox
     if sandbox.mechanism is Mechanism.NONE and subject.settings.sandbox.enabled:
         return use, (
@@ -41,7 +42,7 @@ async def consult(subject: Subject, course: Course, free: FreeRounds, wish: Wish
 
     # A gate that asks the model keeps a stop to itself, so stops are learnt from the events.
     with suppress(ModelStoppedError):
-        async with open_model(subject, hear) as model:
+        async with open_model(subject, hear) as model, batch.in_time(course.listener):
             briefing = _briefing(course)
             witness = InputsWitness(course.session.project, ModelAuthor(model, briefing))
             loop = ModelLoop(course, model, briefing, witness, use.patches, remarks, retry=wish.retry)

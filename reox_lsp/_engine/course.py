@@ -36,7 +36,7 @@ class Course:
         self.waiting = 0
         # Each is told how places move when the text advances.
         self.followers: list[Callable[[Moves], None]] = []
-        self._history = History(session.base)
+        self.history = History(session.base)
         self._formatter = Formatter(session.project)
         self._kept: dict[int, list[Attempt]] = {}
         self._goal_count = 0
@@ -44,10 +44,10 @@ class Course:
 
     @property
     def latest(self) -> Snapshot:
-        return self._history.latest
+        return self.history.latest
 
     def has_seen(self, snapshot: Snapshot) -> bool:
-        return self._history.has_seen(snapshot)
+        return self.history.has_seen(snapshot)
 
     def new_goal(self) -> int:
         self._goal_count += 1
@@ -67,11 +67,11 @@ class Course:
 
     def record(self, ruling: Ruling, goal: int, *, keep: bool = False) -> Attempt:
         """Before the text advances. With `keep`, a refusal is in the result whatever becomes of its code."""
-        attempt = attempt_of(ruling, goal, *self._history.origin(ruling.rewrite.path, ruling.rewrite.span))
+        attempt = attempt_of(ruling, goal, *self.history.origin(ruling.rewrite.path, ruling.rewrite.span))
         if attempt.verdict is Verdict.VERIFIED:
             edits = ((file.path, edit.span) for file in ruling.rewrite.files for edit in file.edits)
-            footprint = tuple((path, self._history.origin(path, span)[0]) for path, span in edits)
-            attempt = replace(attempt, footprint=footprint, step=self._history.steps)
+            footprint = tuple((path, self.history.origin(path, span)[0]) for path, span in edits)
+            attempt = replace(attempt, footprint=footprint, step=self.history.steps)
         self.listener(attempt)
         self._judged.add(goal)
         if attempt.verdict is Verdict.VERIFIED:
@@ -80,12 +80,24 @@ class Course:
             self._kept[goal] = [*self._kept.get(goal, []), attempt][-_MOST_KEPT:]
         return attempt
 
+    def resume(
+        self, verified: Sequence[Attempt], others: Sequence[Attempt], steps: Sequence[Snapshot]
+    ) -> None:
+        """From an earlier run's attempts, before any of its own."""
+        for snapshot in steps:
+            self.advance(snapshot)
+        self.verified = list(verified)
+        for attempt in (*verified, *others):
+            self.listener(attempt)
+            self._judged.add(attempt.goal)
+        self._goal_count = max(self._judged, default=0)
+
     def kept_refusals(self) -> list[tuple[Attempt, Span]]:
         kept = (attempt for attempts in self._kept.values() for attempt in attempts)
-        return [(attempt, self._history.destination(attempt.path, attempt.span)) for attempt in kept]
+        return [(attempt, self.history.destination(attempt.path, attempt.span)) for attempt in kept]
 
     def advance(self, verified: Snapshot) -> None:
-        moves = self._history.advance(verified)
+        moves = self.history.advance(verified)
         # A click on one finding asks for that rewrite alone.
         self.regions = [
             replace(region, span=moves[region.path].cover(region.span))

@@ -1,42 +1,30 @@
 """Rounds of the proposers that cost nothing, the rules and clippy, until neither has more to offer."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from reox_lsp._domain.edits import OffsetMap, Span
+from reox_lsp._domain.edits import Span
 from reox_lsp._domain.gate import Witness
 from reox_lsp._domain.rewrite import Goal, Proposer, Rewrite
 from reox_lsp._domain.verdicts import Verdict
+from reox_lsp._engine.batch import Pace
+from reox_lsp._engine.checkpoints import Checkpoint, Unmet
 from reox_lsp._engine.course import Course, Moves
 from reox_lsp._engine.events import Attempt, Notice
 from reox_lsp._engine.goals import clippy_goals, independent, rule_goals
 from reox_lsp._engine.judge import Ruling
 
-_MOST_ROUNDS = 60
-
-
-@dataclass(frozen=True)
-class _Unmet:
-    """A goal after `tries` attempts. It is not tried again while the code in `extent` stays the same."""
-
-    attempt: Attempt
-    tries: int
-    span: Span
-    extent: Span
-    # Another rewrite for the same goal would lack evidence just as this one did.
-    is_final: bool
-
-    def moved(self, offsets: OffsetMap | None) -> "_Unmet | None":
-        span, extent = (offsets.follow(each) if offsets else each for each in (self.span, self.extent))
-        return replace(self, span=span, extent=extent) if span and extent else None
-
 
 class FreeRounds:
-    def __init__(self, course: Course) -> None:
-        self._course = course
+    def __init__(self, course: Course, pace: Pace) -> None:
+        self.course = course
+        # Otherwise it has stopped with rewrites still to try.
+        self.is_settled = True
+        self._pace = pace
         self._gates = course.session.gates(course.survey)
-        self._unmet: dict[tuple[str, Path, Span], _Unmet] = {}
+        self._unmet: dict[tuple[str, Path, Span], Unmet] = {}
+        self._tested_in_full = course.latest
         course.followers.append(self._follow)
 
     @property
@@ -44,16 +32,43 @@ class FreeRounds:
         """The last attempt at each goal that was not met and whose code still stands."""
         return [(unmet.attempt, unmet.span) for unmet in self._unmet.values()]
 
-    async def run(self) -> None:
-        for _ in range(_MOST_ROUNDS):
+    def checkpoint(self) -> Checkpoint:
+        course, unmet = self.course, tuple(self._unmet.values())
+        return Checkpoint(tuple(course.history.edits), tuple(course.verified), unmet, self._is_tested_in_full)
+
+    def resume(self, checkpoint: Checkpoint) -> None:
+        course, unmet = self.course, checkpoint.unmet
+        steps = checkpoint.snapshots(course.latest)[1:]
+        course.resume(checkpoint.verified, [each.attempt for each in unmet], steps)
+        self._unmet = {(each.attempt.rule, each.attempt.path, each.span): each for each in unmet}
+        if checkpoint.is_tested_in_full:
+            self._tested_in_full = course.latest
+
+    async def run(self, after_round: Callable[[], None] = lambda: None) -> None:
+        self.is_settled = False
+        for _ in range(self._pace.most_rounds):
             rewrites = await self._proposals()
             if not rewrites or not await self._round(rewrites):
+                self.is_settled = True
                 return
-        self._course.listener(Notice(f"stopped after {_MOST_ROUNDS} rounds; run it again to go on"))
+            after_round()
+        self.course.listener(Notice(f"stopped after {self._pace.most_rounds} rounds; run it again to go on"))
+
+    async def test_in_full(self) -> bool:
+        """Whether the latest text passes all of the tests, and not only those of the affected packages."""
+        if not self._is_tested_in_full:
+            self.course.announce("testing the whole workspace")
+            await self.course.session.test(self.course.latest)
+        return self._is_tested_in_full
+
+    @property
+    def _is_tested_in_full(self) -> bool:
+        latest = self.course.latest
+        return latest is self._tested_in_full or self.course.session.has_passed_in_full(latest)
 
     async def reconsider(self, witness: Witness) -> None:
         """Tries again what lacked evidence, with one more witness."""
-        course, unmet = self._course, self._unmet
+        course, unmet = self.course, self._unmet
         weak = {key: each for key, each in unmet.items() if each.attempt.verdict is Verdict.UNVERIFIED}
         if weak:
             self._gates = course.session.gates(course.survey, extra_witness=witness)
@@ -62,7 +77,7 @@ class FreeRounds:
 
     async def _proposals(self) -> list[Rewrite]:
         """The rules go first: they need less evidence, and often take clippy's complaint with them."""
-        course, snapshot = self._course, self._course.latest
+        course, snapshot = self.course, self.course.latest
         rewrites = self._untried(await rule_goals(course.survey, snapshot, course.regions))
         for stage in () if rewrites else (await course.survey.unsafe_work(snapshot, course.regions)).stages:
             rewrites = rewrites or self._untried(stage)
@@ -79,15 +94,17 @@ class FreeRounds:
         for goal in goals:
             unmet = self._unmet.get(_key(goal.rewrites[0]))
             tries = unmet.tries if unmet else 0
-            if tries < len(goal.rewrites) and not (unmet and unmet.is_final):
+            is_open = tries < len(goal.rewrites) and not (unmet and unmet.is_final)
+            if is_open and self._pace.admits(goal.rewrites[tries]):
                 found.setdefault(_key(goal.rewrites[0]), goal.rewrites[tries])
         return list(found.values())
 
     async def _round(self, rewrites: Sequence[Rewrite]) -> bool:
         """False when the round would lead back to an earlier text."""
-        course = self._course
+        course = self.course
         course.waiting = len(rewrites)
-        judgement = await course.judge(independent(rewrites), self._gates)
+        chosen = self._pace.few_enough(independent(self._pace.of_one_rule(rewrites)))
+        judgement = await course.judge(chosen, self._gates)
         course.waiting = 0
         if judgement.verified is not None and course.has_seen(judgement.verified.result):
             return False
@@ -100,10 +117,10 @@ class FreeRounds:
     def _record(self, ruling: Ruling) -> None:
         rewrite = ruling.rewrite
         earlier = self._unmet.pop(_key(rewrite), None)
-        attempt = self._course.record(ruling, earlier.attempt.goal if earlier else self._course.new_goal())
+        attempt = self.course.record(ruling, earlier.attempt.goal if earlier else self.course.new_goal())
         if attempt.verdict is not Verdict.VERIFIED:
             extent = rewrite.extents().get(rewrite.path, rewrite.span)
-            self._unmet[_key(rewrite)] = _Unmet(
+            self._unmet[_key(rewrite)] = Unmet(
                 attempt,
                 earlier.tries + 1 if earlier else 1,
                 rewrite.span,

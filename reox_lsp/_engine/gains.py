@@ -59,6 +59,11 @@ class Gains:
         rest = self.before.unsafe_lines - self.after.unsafe_lines - self.removed_lines - self.narrowed_lines
         return {"removed": self.removed_lines, "narrowed": self.narrowed_lines, "shortened": rest}
 
+    def as_json(self) -> dict[str, dict[str, int]]:
+        shown = {row.key: {"before": row.before, "after": row.after} for row in self.rows}
+        shown["unsafe_lines"] |= self.ways_out_of_unsafe
+        return shown
+
     def __str__(self) -> str:
         """On one line, the measures that moved."""
         return ", ".join(str(row) for row in self.rows if row.before != row.after)

@@ -23,17 +23,17 @@ from reox_lsp._workspace.text_files import is_utf8
 async def findings_in(
     survey: Survey, snapshot: Snapshot, regions: Sequence[Region]
 ) -> dict[Path, list[Finding]]:
-    by_path = _by_path(regions)
-    found = await survey.findings(snapshot, list(by_path))
+    within = by_path(regions)
+    found = await survey.findings(snapshot, list(within))
     is_silenced = survey.silence_in(snapshot.sources())
     return {
         path: [
             each
             for each in found[path]
-            if any(region.covers(each.rule, each.span) for region in by_path[path])
+            if any(region.covers(each.rule, each.span) for region in within[path])
             and not is_silenced(path, each.rule, each.span)
         ]
-        for path in by_path
+        for path in within
     }
 
 
@@ -43,12 +43,12 @@ async def rule_goals(survey: Survey, snapshot: Snapshot, regions: Sequence[Regio
 
 
 def clippy_goals(survey: Survey, lints: Build, snapshot: Snapshot, regions: Sequence[Region]) -> list[Goal]:
-    by_path, files_of_tests = _by_path(regions), FilesOfTests(snapshot.sources())
+    within, files_of_tests = by_path(regions), FilesOfTests(snapshot.sources())
 
     @cache
     def tests_in(path: Path) -> list[Span] | None:
         text = snapshot.texts.get(path)
-        is_off_limits = path not in by_path or text is None or path in files_of_tests or not is_utf8(text)
+        is_off_limits = path not in within or text is None or path in files_of_tests or not is_utf8(text)
         return None if is_off_limits else spans_of_tests(parse(snapshot.texts[path]))
 
     def may_edit(path: Path, span: Span) -> bool:
@@ -58,7 +58,7 @@ def clippy_goals(survey: Survey, lints: Build, snapshot: Snapshot, regions: Sequ
     is_silenced = survey.silence_in(snapshot.sources())
 
     def is_wanted(rewrite: Rewrite) -> bool:
-        is_asked_for = any(region.covers(rewrite.rule, rewrite.span) for region in by_path[rewrite.path])
+        is_asked_for = any(region.covers(rewrite.rule, rewrite.span) for region in within[rewrite.path])
         return is_asked_for and not is_silenced(rewrite.path, rewrite.rule, rewrite.span)
 
     return [
@@ -86,7 +86,7 @@ def _collides(taken: list[Span], extent: Span) -> bool:
     return any(other.touches(extent) for other in taken[max(0, index - 1) : index + 1])
 
 
-def _by_path(regions: Sequence[Region]) -> dict[Path, list[Region]]:
+def by_path(regions: Sequence[Region]) -> dict[Path, list[Region]]:
     found: dict[Path, list[Region]] = {}
     for region in regions:
         found.setdefault(region.path, []).append(region)

@@ -5,16 +5,24 @@ from pathlib import Path
 from reox_lsp._domain.diffs import word_edits
 from reox_lsp._domain.edits import OffsetMap, Span, inverse
 from reox_lsp._domain.lines import Lines
+from reox_lsp._domain.rewrite import FileEdits
 from reox_lsp._domain.snapshot import Snapshot
 
 
 class History:
     def __init__(self, first: Snapshot) -> None:
-        self.first = self.latest = first
+        self.first = first
+        self.snapshots = [first]
+        # What led from each snapshot to the next.
+        self.edits: list[tuple[FileEdits, ...]] = []
         self._digests = {first.digest}
         self._ways_back: list[dict[Path, OffsetMap]] = []
         self._ways_on: list[dict[Path, OffsetMap]] = []
         self._lines: dict[Path, Lines] = {}
+
+    @property
+    def latest(self) -> Snapshot:
+        return self.snapshots[-1]
 
     @property
     def steps(self) -> int:
@@ -29,7 +37,8 @@ class History:
         edits = {path: word_edits(old, snapshot.texts[path]) for path, old in olds.items()}
         self._ways_back.append({path: OffsetMap(inverse(olds[path], edits[path])) for path in edits})
         self._digests.add(snapshot.digest)
-        self.latest = snapshot
+        self.snapshots.append(snapshot)
+        self.edits.append(tuple(FileEdits(path, tuple(edits[path])) for path in edits))
         self._ways_on.append({path: OffsetMap(edits[path]) for path in edits})
         return self._ways_on[-1]
 

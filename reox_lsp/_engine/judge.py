@@ -99,18 +99,18 @@ class Judge:
         self._announce = announce
         self._min_evidence = min_evidence
         self._gates = gates
-        self._checked: dict[frozenset[Rewrite], list[_Checked]] = {}
+        self._trials: dict[frozenset[Rewrite], Trial] = {}
+        self._heard: dict[tuple[frozenset[Rewrite], int], _Checked] = {}
 
     async def judge(self, rewrites: Sequence[Rewrite]) -> Judgement:
         rulings: list[Ruling] = []
         refused: dict[Rewrite, _Checked] = {}
         alive = list(rewrites)
         while alive:
-            for depth in range(1, len(self._gates) + 1):
-                alive = await self._sift(alive, depth, refused)
-            if not alive:
-                break
             checked = await self._check(alive, len(self._gates))
+            if not checked.passed:
+                alive = await self._sift(alive, checked, refused)
+                continue
             ruled = [self._ruling_by_evidence(rewrite, checked) for rewrite in alive]
             weak = [ruling for ruling in ruled if ruling.verdict is not Verdict.VERIFIED]
             rulings += weak or ruled
@@ -125,25 +125,33 @@ class Judge:
         return Judgement(rulings, verified)
 
     async def _sift(
-        self, rewrites: list[Rewrite], depth: int, refused: dict[Rewrite, _Checked]
+        self, rewrites: list[Rewrite], whole: _Checked, refused: dict[Rewrite, _Checked]
     ) -> list[Rewrite]:
-        """Those that pass the first `depth` gates, each part tried on top of what is already accepted."""
+        """Those that the objecting gate takes, each part tried on top of what is already accepted.
+
+        Only that gate is asked, since what is left goes through them all again.
+        """
+        depth = len(whole.runs)
         accepted: list[Rewrite] = []
-        pending = deque([rewrites] if rewrites else [])
+        pending = deque([rewrites])
         while pending:
             part = pending.popleft()
-            checked = await self._check([*accepted, *part], depth)
+            checked = await self._hear([*accepted, *part], depth - 1)
+            report = checked.report
+            culprits = [each for each in part if each in report.culprits]
             if checked.passed:
                 accepted += part
             elif len(part) == 1:
-                refused[part[0]] = checked
-            elif len(culprits := [each for each in part if each in checked.report.culprits]) > _FEW_CULPRITS:
+                # An earlier gate may have the better reason.
+                refused[part[0]] = await self._check([*accepted, *part], depth)
+            elif len(culprits) > (0 if report.is_certain else _FEW_CULPRITS):
+                checked = replace(checked, runs=(*whole.runs[:-1], *checked.runs))
                 refused |= {each: checked.singling_out(each) for each in culprits}
-                rest = [each for each in part if each not in checked.report.culprits]
+                rest = [each for each in part if each not in report.culprits]
                 pending.extendleft([rest] if rest else [])
             else:
-                cleared = [rewrite for rewrite in part if rewrite not in checked.report.suspects]
-                suspects = [rewrite for rewrite in part if rewrite in checked.report.suspects]
+                cleared = [rewrite for rewrite in part if rewrite not in report.suspects]
+                suspects = [rewrite for rewrite in part if rewrite in report.suspects]
                 middle = len(part) // 2
                 first, second = (
                     (cleared, suspects) if cleared and suspects else (part[:middle], part[middle:])
@@ -152,25 +160,29 @@ class Judge:
         return accepted
 
     async def _check(self, rewrites: Sequence[Rewrite], depth: int) -> _Checked:
-        """Through the first `depth` gates, or up to the one that objects. No gate sees a set twice."""
-        steps = self._checked.setdefault(frozenset(rewrites), [])
-        while len(steps) < depth and (not steps or steps[-1].passed):
-            trial = steps[-1].trial if steps else await self._make_trial(rewrites)
-            gate = self._gates[len(steps)]
+        """Through the first `depth` gates, or up to the one that objects."""
+        runs: tuple[GateRun, ...] = ()
+        for index in range(depth):
+            checked = await self._hear(rewrites, index)
+            runs += checked.runs
+            if not checked.passed:
+                break
+        return replace(checked, runs=runs)
+
+    async def _hear(self, rewrites: Sequence[Rewrite], index: int) -> _Checked:
+        """One gate alone. None sees a set twice."""
+        key, gate = frozenset(rewrites), self._gates[index]
+        if key not in self._trials:
+            self._trials[key] = await self._make_trial(rewrites)
+        if (key, index) not in self._heard:
             if gate.name in _DOING:
                 self._announce(f"{_DOING[gate.name]} {len(rewrites)} rewrite{'s' * (len(rewrites) > 1)}")
             started = time.monotonic()
-            report = await gate.check(trial)
-            outcome = report.outcome
-            run = GateRun(
-                report.gate or gate.name,
-                outcome.status,
-                outcome.reason,
-                time.monotonic() - started,
-                report.log,
-            )
-            steps.append(_Checked(trial, (*(steps[-1].runs if steps else ()), run), report))
-        return steps[:depth][-1]
+            report = await gate.check(self._trials[key])
+            outcome, seconds = report.outcome, time.monotonic() - started
+            run = GateRun(report.gate or gate.name, outcome.status, outcome.reason, seconds, report.log)
+            self._heard[key, index] = _Checked(self._trials[key], (run,), report)
+        return self._heard[key, index]
 
     def _ruling_by_evidence(self, rewrite: Rewrite, checked: _Checked) -> Ruling:
         weighed = checked.weighed[rewrite]

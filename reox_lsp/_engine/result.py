@@ -17,7 +17,7 @@ from reox_lsp._workspace.builder import Plan
 
 @dataclass(frozen=True)
 class Wish:
-    """Each of these needs a model."""
+    """A goal and documenting need a model."""
 
     # In the user's words. It is then the only thing sought.
     goal: str | None = None
@@ -57,8 +57,6 @@ class Result:
     verified: tuple[Attempt, ...] = ()
     # Attempts that were turned down and are still worth showing, each with its place in `after`.
     refused: tuple[tuple[Attempt, Span], ...] = ()
-    # Findings whose rule has no safe rewrite for them.
-    declined: tuple[Finding, ...] = ()
     plan: Plan = field(default_factory=Plan)
     # Why the model could not be used, or not to the end. What was verified stands all the same.
     fault: str = ""
@@ -66,8 +64,16 @@ class Result:
     # The files that were asked about, and how many findings they had before and after.
     paths: tuple[Path, ...] = ()
     findings: tuple[int, int] = (0, 0)
-    # Those of `declined` that are about removing `unsafe`, each with its file. Their spans are in `after`.
+    # Findings whose rule has no safe rewrite for them, each with its file. Their spans are in `after`.
     skipped: tuple[tuple[Path, Finding], ...] = ()
+    # The text after each round. An attempt's `step` is the index of the one that it led to.
+    steps: tuple[Snapshot, ...] = ()
+    # Otherwise a limit ended it, and another run would go on.
+    is_finished: bool = True
+
+    def knowing(self, gains: Gains) -> "Result":
+        vars(self)["gains"] = gains
+        return self
 
     @cached_property
     def gains(self) -> Gains:
@@ -91,6 +97,7 @@ class Result:
             self,
             after=after,
             verified=(verdict,),
+            steps=(),
             # They were counted with all of the changes made.
             findings=(0, 0),
             refused=tuple((each, span) for each, span in places if span),

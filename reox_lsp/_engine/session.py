@@ -20,16 +20,19 @@ from reox_lsp._gates.evidence import EvidenceGate, Panel
 from reox_lsp._gates.identical.witness import IdenticalWitness
 from reox_lsp._gates.integrity.gate import IntegrityGate
 from reox_lsp._gates.marks import MarksWitness
+from reox_lsp._gates.narrowing import Narrowing
 from reox_lsp._gates.patch import PatchGate
 from reox_lsp._gates.question_mark import QuestionMarkWitness
+from reox_lsp._gates.reach.blame import Blame
 from reox_lsp._gates.reach.observer import Observer
 from reox_lsp._gates.reach.witness import ReachWitness
 from reox_lsp._gates.run import RunGate
 from reox_lsp._gates.tested.witness import MutantWitness
 from reox_lsp._gates.tests import TestGate
+from reox_lsp._workspace.affected import PackageGraph
 from reox_lsp._workspace.baseline import Baseline, BrokenBaselineError, cached_baseline
 from reox_lsp._workspace.configuration import Configuration
-from reox_lsp._workspace.discovery import Workspace
+from reox_lsp._workspace.discovery import Kind, Workspace
 from reox_lsp._workspace.homes import workspace_cache
 from reox_lsp._workspace.layout import layout_of
 from reox_lsp._workspace.project import Project, require_rust
@@ -75,6 +78,7 @@ class Session:
         self._listener = listener
         self._tests = TestGate(project, baseline, lambda text: listener(Notice(text)))
         self.observer = Observer(project, baseline, self._tests)
+        self._tests.blame = Blame(self.observer).sharpened
         self.boot_observer = BootObserver(project, baseline, self._tests)
         self._panels: dict[Configuration, Panel | str] = {project.configuration: self._panel([])}
 
@@ -95,6 +99,24 @@ class Session:
             *self._own_checks(),
             EvidenceGate(self.project, self.panel, extra_witness=extra_witness),
         ]
+
+    @asynccontextmanager
+    async def narrowed(self) -> AsyncIterator[None]:
+        """Meanwhile only affected packages are tested, so what passes still has to `test` in full."""
+        project = self.project
+        if project.workspace.kind is Kind.CARGO and project.settings.test.command is None:
+            graph = PackageGraph(await project.packages(self.base), project.shadow.original_of)
+            self._tests.narrowing = Narrowing(graph, self.base) if graph.can_choose else None
+        try:
+            yield
+        finally:
+            self._tests.narrowing = None
+
+    async def test(self, snapshot: Snapshot) -> None:
+        await self._tests.check_whole(self.base, snapshot)
+
+    def has_passed_in_full(self, snapshot: Snapshot) -> bool:
+        return not self.project.test_commands() or self._tests.has_passed_in_full(snapshot)
 
     async def panel(self, configuration: Configuration) -> Panel | str:
         if configuration not in self._panels:
@@ -149,7 +171,13 @@ async def open_project(subject: Subject, snapshot: Snapshot, listener: Listener)
 
 
 async def start_session(
-    subject: Subject, project: Project, snapshot: Snapshot, listener: Listener, needed: Collection[Path] = ()
+    subject: Subject,
+    project: Project,
+    snapshot: Snapshot,
+    listener: Listener,
+    needed: Collection[Path] = (),
+    *,
+    afresh: bool = False,
 ) -> Session:
     """An unsaved buffer that does not build gives way to its saved text, unless it is `needed`."""
     listener(Progress("building and testing the untouched code"))
@@ -158,7 +186,7 @@ async def start_session(
     try:
         while True:
             try:
-                baseline = await cached_baseline(project, snapshot, subject.cache)
+                baseline = await cached_baseline(project, snapshot, subject.cache, afresh=afresh)
                 break
             except BrokenBaselineError as error:
                 fallback = with_saved_texts(subject, snapshot, error.paths, needed, listener)

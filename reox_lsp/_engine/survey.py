@@ -23,6 +23,7 @@ from reox_lsp._semantics.modules import FilesOfTests
 from reox_lsp._syntax.source import parse
 from reox_lsp._workspace import manifests
 from reox_lsp._workspace.discovery import Workspace, rust_files
+from reox_lsp._workspace.foreign_code import is_excluded, is_generated, is_vendored
 from reox_lsp._workspace.layout import files_of_program
 from reox_lsp._workspace.rustc import edition_of
 from reox_lsp._workspace.settings import Settings
@@ -41,6 +42,7 @@ class Survey:
     def __init__(self, workspace: Workspace, settings: Settings, *, has_workers: bool = True) -> None:
         self._workspace = workspace
         self._edition = settings.edition
+        self._excluded = settings.exclude
         self.choice = Choice(settings)
         self._has_workers = has_workers
         self._known: dict[Path, dict[tuple[str, CrateFacts], list[Finding]]] = defaultdict(dict)
@@ -62,6 +64,14 @@ class Survey:
             self._work = {**dict(list(self._work.items())[-1:]), key: work}
         return self._work.get(key) or UnsafeWork()
 
+    def why_left_alone(self, path: Path, text: bytes) -> str:
+        root = self._workspace.root
+        if not is_utf8(text):
+            return "not UTF-8"
+        if is_excluded(path, root, self._excluded):
+            return "excluded in the settings"
+        return "generated" if is_generated(text) else "vendored" * is_vendored(path, root)
+
     def silence_in(self, sources: Mapping[Path, bytes]) -> Callable[[Path, str, Span], bool]:
         """Tells whether a person has silenced a rule or lint at a place."""
         package_of = cache(self._package)
@@ -72,8 +82,11 @@ class Survey:
             return Silence(own, package)
 
         wants = cache(self.choice.wants)
+        is_left_alone = cache(lambda path: bool(self.why_left_alone(path, sources.get(path, b""))))
         return lambda path, rule, span: (
-            not wants(rule) or silence(package_of(path.parent)).covers(path, rule, span)
+            not wants(rule)
+            or is_left_alone(path)
+            or silence(package_of(path.parent)).covers(path, rule, span)
         )
 
     async def findings_on_disk(

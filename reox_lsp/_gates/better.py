@@ -38,6 +38,15 @@ class BetterGate:
         self._referee = referee
 
     async def check(self, trial: Trial) -> Report:
+        barred = {path: self._finder.why_left_alone(path, trial.old_text(path)) for path in trial.paths}
+        trespassers = {
+            rewrite: failed(f"it also edits {trial.base.name(file.path)}, which is {barred[file.path]}")
+            for rewrite in trial.rewrites
+            for file in rewrite.files
+            if barred[file.path]
+        }
+        if trespassers:
+            return Report([*trespassers.values()][-1], culprits=trespassers, is_certain=True)
         old_lints, new_lints = [await self._project.lint(side) for side in (trial.base, trial.result)]
         # Where the linter cannot build the project, the findings are all that there is to go by.
         old, new = (old_lints.messages, new_lints.messages) if old_lints.succeeded else ((), ())

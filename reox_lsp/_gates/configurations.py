@@ -153,10 +153,9 @@ class Configurations:
             return None
         distance = len(enabled ^ features.default) + (not assertions)
         # Other packages, and a test command's own flags, may turn more features on.
-        is_alone = self._project.settings.test.command is None and manifests.local_packages(
-            self._trial.base.root
-        ) == {self._trial.base.root}
-        if distance == 0 and is_alone:
+        settings, root = self._project.settings, self._trial.base.root
+        has_flags = settings.test.command is not None or bool(settings.cargo.feature_flags)
+        if distance == 0 and not has_flags and manifests.local_packages(root) == {root}:
             return USUAL, 0
         return Configuration(features.package, tuple(sorted(enabled)), assertions), distance
 

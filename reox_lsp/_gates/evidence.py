@@ -1,6 +1,6 @@
 """The last gate: the strongest evidence for each change, under each configuration that it depends on."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -51,11 +51,12 @@ class EvidenceGate:
         self._extra_witness = extra_witness
         self._without_checks = without_checks
         self._log = ""
+        self._alone: set[Change] = set()
 
     async def check(self, trial: Trial) -> Report:
         changes = bearing_changes(trial, changes_of(trial))
         found = {change: Weighed(Evidence.IDENTICAL) for change in changes}
-        self._log = ""
+        self._log, self._alone = "", set()
         configurations = Configurations(self._project, trial)
         work: dict[Configuration, dict[Change, Change | None]] = defaultdict(dict)
         for change in changes:
@@ -77,7 +78,13 @@ class EvidenceGate:
         wrong = {change: each for change, each in found.items() if each.outcome.status is Status.FAILED}
         for each in wrong.values():
             suspects = frozenset(change.rewrite for change in wrong)
-            return Report(each.outcome, suspects, self._log, each.witness, found)
+            in_item = Counter((change.path, change.item) for change in changes)
+            culprits = {
+                change.rewrite: wrong[change].outcome
+                for change in wrong
+                if change in self._alone and in_item[change.path, change.item] == 1
+            }
+            return Report(each.outcome, suspects, self._log, each.witness, found, culprits, is_certain=True)
         return Report(PASSED, log=self._log, weighed=found)
 
     async def _weigh(
@@ -136,6 +143,7 @@ class EvidenceGate:
             return False
         testimony = await witness.testify(trial, parts)
         self._log += testimony.log
+        self._alone |= testimony.alone
         if testimony.objection is not None:
             raise _ObjectionError(Report(testimony.objection, log=self._log, gate=witness.name))
         for part, said in testimony.outcomes.items():

@@ -1,8 +1,6 @@
 """How the untouched code builds, tests and runs. Every later result is compared with this."""
 
 import json
-import os
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
@@ -12,13 +10,14 @@ from pydantic import TypeAdapter, ValidationError
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.snapshot import Snapshot, content_hash
 from reox_lsp._workspace.builder import Build, Plan
+from reox_lsp._workspace.environment import cargo_configs_without_secrets
 from reox_lsp._workspace.libtest import Check
 from reox_lsp._workspace.presets import theseus
 from reox_lsp._workspace.presets.tables import Preset
 from reox_lsp._workspace.project import TEST_COMMAND, Project, Tested
 from reox_lsp._workspace.run_check import Ran
 from reox_lsp._workspace.settings import NOT_ABOUT_CHECKS
-from reox_lsp._workspace.store import write_atomically
+from reox_lsp._workspace.store import keep_newest, read_sealed, write_sealed
 
 _FIRST_TEST_SECONDS = 1800
 _LEAST_TEST_SECONDS = 20
@@ -76,8 +75,10 @@ class Baseline:
         )
 
 
-async def cached_baseline(project: Project, snapshot: Snapshot, cache: Path) -> Baseline:
-    baseline = _stored(project, snapshot, cache)
+async def cached_baseline(
+    project: Project, snapshot: Snapshot, cache: Path, *, afresh: bool = False
+) -> Baseline:
+    baseline = None if afresh else _stored(project, snapshot, cache)
     if baseline is None:
         baseline = await take_baseline(project, snapshot)
         keep_baseline(baseline, project, snapshot, cache)
@@ -87,10 +88,27 @@ async def cached_baseline(project: Project, snapshot: Snapshot, cache: Path) -> 
 
 def keep_baseline(baseline: Baseline, project: Project, snapshot: Snapshot, cache: Path) -> None:
     file = _file(project, snapshot, cache)
-    write_atomically(file, TypeAdapter(Baseline).dump_json(baseline))
-    with suppress(OSError):
-        for old in sorted(file.parent.glob("*.json"), key=os.path.getmtime)[:-_BASELINES_KEPT]:
-            old.unlink()
+    write_sealed(file, TypeAdapter(Baseline).dump_json(baseline))
+    keep_newest(file.parent, _BASELINES_KEPT)
+
+
+def checks_fingerprint(project: Project) -> str:
+    """All but the workspace's own files that decides how its checks go."""
+    shadow = project.shadow
+    lock = shadow.mirror.copy_of(project.workspace.root / "Cargo.lock")
+    parts = [
+        version("reox-lsp"),
+        project.toolchain,
+        repr(project.configuration),
+        project.settings.model_dump_json(exclude=NOT_ABOUT_CHECKS),
+        # A program may print its own path, which differs between plain copies.
+        str(shadow.root),
+        shadow.sandbox.mechanism,
+        sorted(shadow.env.items()),
+        [content_hash(config) for config in cargo_configs_without_secrets().values()],
+        content_hash(lock.read_bytes()) if lock.is_file() else "",
+    ]
+    return content_hash(json.dumps(parts).encode())
 
 
 async def take_baseline(project: Project, snapshot: Snapshot) -> Baseline:
@@ -212,24 +230,10 @@ async def _boot_untouched(project: Project, snapshot: Snapshot) -> ExpectedBoot:
 
 def _stored(project: Project, snapshot: Snapshot, cache: Path) -> Baseline | None:
     try:
-        return TypeAdapter(Baseline).validate_json(_file(project, snapshot, cache).read_bytes())
-    except (OSError, ValidationError):
+        return TypeAdapter(Baseline).validate_json(read_sealed(_file(project, snapshot, cache)) or b"")
+    except ValidationError:
         return None
 
 
 def _file(project: Project, snapshot: Snapshot, cache: Path) -> Path:
-    shadow = project.shadow
-    lock = shadow.mirror.copy_of(snapshot.root / "Cargo.lock")
-    parts = [
-        version("reox-lsp"),
-        snapshot.digest,
-        project.versions,
-        repr(project.configuration),
-        project.settings.model_dump_json(exclude=NOT_ABOUT_CHECKS),
-        # A program may print its own path, which differs between plain copies.
-        str(shadow.root),
-        shadow.sandbox.mechanism,
-        sorted(shadow.env.items()),
-        content_hash(lock.read_bytes()) if lock.is_file() else "",
-    ]
-    return cache / "baselines" / f"{content_hash(json.dumps(parts).encode())}.json"
+    return cache / "baselines" / content_hash(f"{checks_fingerprint(project)} {snapshot.digest}".encode())

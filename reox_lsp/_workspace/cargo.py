@@ -13,16 +13,19 @@ from reox_lsp._workspace.configuration import Configuration
 from reox_lsp._workspace.messages import Artifact, read_output
 from reox_lsp._workspace.shadow import Shadow
 
-_EVERY_PACKAGE = ("--workspace",)
+_EVERY_PACKAGE = "--workspace"
 # `cargo fetch` asks rustc about itself, and must not do so through a program that the workspace names.
 _NO_WRAPPERS = {"RUSTC": "rustc", "RUSTC_WRAPPER": "", "RUSTC_WORKSPACE_WRAPPER": ""}
 _NAMES_A_PROGRAM = re.compile(rb"credential-(?:provider|alias|process)|(?:^|[\s.{,])path\s*=")
 
 
 class Cargo:
-    def __init__(self, shadow: Shadow, seconds: float, configuration: Configuration) -> None:
+    def __init__(
+        self, shadow: Shadow, seconds: float, configuration: Configuration, features: Sequence[str]
+    ) -> None:
+        """`features` are the flags of the usual configuration."""
         package = configuration.package
-        self._scope = ("--package", package, *configuration.flags) if package else _EVERY_PACKAGE
+        self._scope = ("--package", package, *configuration.flags) if package else (_EVERY_PACKAGE, *features)
         self.plan = Plan(self._scope)
         self._shadow = shadow
         self._seconds = seconds
@@ -52,9 +55,9 @@ class Cargo:
         if not everything.succeeded:
             main = await self._build(snapshot, ["check", *self.plan.scope])
             declared = manifests.table_at(manifests.read_manifest(snapshot.root), "workspace")
-            if not main.succeeded and "default-members" in declared and self._scope == _EVERY_PACKAGE:
-                self.plan = Plan()
-                main = await self._build(snapshot, ["check"])
+            if not main.succeeded and "default-members" in declared and self._scope[0] == _EVERY_PACKAGE:
+                self.plan = Plan(self._scope[1:])
+                main = await self._build(snapshot, ["check", *self.plan.scope])
             if not main.succeeded:
                 return main
             built = self._artifacts
@@ -110,7 +113,9 @@ class Cargo:
                 for check in only.unwanted
                 if check.is_doctest
             )
-            commands.append([*test, "--doc", "--", *(part for word in words for part in ("--skip", word))])
+            files = sorted({check.name.partition(" - ")[0] for check in only.wanted if check.is_doctest})
+            skips = (part for word in words for part in ("--skip", word))
+            commands.append([*test, "--doc", "--", *files, *skips])
         return commands
 
     def program(self, snapshot: Snapshot) -> Sequence[str] | None:

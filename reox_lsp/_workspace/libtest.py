@@ -12,6 +12,7 @@ from typing import NamedTuple
 _SUITE = re.compile(
     r"\s+(?:Running (?:unittests )?(.+?) \((?:.*/)?(.+?)(?:-[0-9a-f]{16})?\)|(Doc-tests \S+))$"
 )
+_TARGET = re.compile(r"^Doc-tests (\w+)|\((\w+)\)(?: #\d+)?$")
 _START = re.compile(r"running (\d+) tests?$")
 _TEST = re.compile(r"\btest (\S+(?: - .*?\(line \d+\))?)(?: - [a-z ]+)? \.\.\. (.*)")
 _SUMMARY = re.compile(r"test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored; (\d+) measured")
@@ -30,6 +31,12 @@ class Check(NamedTuple):
     @property
     def is_doctest(self) -> bool:
         return " - " in self.name
+
+    @property
+    def target(self) -> str:
+        """The name of the crate that it is in, or empty."""
+        found = _TARGET.search(self.suite)
+        return (found[1] or found[2]) if found else ""
 
     def __str__(self) -> str:
         if not self.name:

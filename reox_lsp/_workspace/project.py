@@ -29,7 +29,7 @@ from reox_lsp._workspace.presets.tables import Preset
 from reox_lsp._workspace.process import Finished
 from reox_lsp._workspace.run_check import Ran, run_program
 from reox_lsp._workspace.rustc import Rustc, edition_of
-from reox_lsp._workspace.settings import NOT_ABOUT_CHECKS, BootSettings, RunSettings, Settings
+from reox_lsp._workspace.settings import NOT_ABOUT_CHECKS, BootSettings, CargoSettings, RunSettings, Settings
 from reox_lsp._workspace.shadow import Shadow
 
 _QUICK_SECONDS = 60
@@ -82,9 +82,10 @@ class Project:
         self.settings = settings
         self.shadow = shadow
         self.configuration = configuration
-        self.has_clippy = False
-        self.versions = ""
-        self._builder: Builder = Cargo(shadow, settings.build.timeout, configuration)
+        self.versions = self.clippy_version = ""
+        self._builder: Builder = Cargo(
+            shadow, settings.build.timeout, configuration, settings.cargo.feature_flags
+        )
         if workspace.entry is not None:
             edition = edition_of(snapshot.texts.get(workspace.entry, b""), settings.edition)
             self._builder = Rustc(shadow, settings.build.timeout, workspace.entry, edition)
@@ -97,6 +98,14 @@ class Project:
         self.warned: Sequence[str] = ()
         self._lints: dict[str, Build] = {}
         self._packages: tuple[str, Sequence[Json]] = "", ()
+
+    @property
+    def has_clippy(self) -> bool:
+        return bool(self.clippy_version)
+
+    @property
+    def toolchain(self) -> str:
+        return self.versions + self.clippy_version
 
     @property
     def boots(self) -> bool:
@@ -125,6 +134,10 @@ class Project:
 
     async def prepare(self, snapshot: Snapshot) -> None:
         """Checks the tools, and downloads the dependencies."""
+        if self.settings.cargo != CargoSettings() and self.workspace.kind is not Kind.CARGO:
+            raise ReoxError(f"{self.workspace.identity} has no Cargo.toml, so it has no features or target.")
+        if self.settings.cargo.target is not None:
+            self.shadow.env["CARGO_BUILD_TARGET"] = self.settings.cargo.target
         if self.settings.preset is Preset.THESEUS:
             theseus.require_tools(self.workspace.root, self.shadow.env.get("PATH"))
         require_qemu(self.settings.boot.command or (), self.shadow)
@@ -142,7 +155,7 @@ class Project:
                 rustc.output.strip(),
             )
         self.versions = rustc.stdout
-        self.has_clippy = clippy.succeeded
+        self.clippy_version = clippy.stdout * clippy.succeeded
         try:
             await self._builder.prepare(snapshot)
         except ReoxError:
@@ -241,11 +254,15 @@ class Project:
             return Tested(build)
         if when_built is not None:
             when_built()
+        commands = self.test_commands() if commands is None else commands
+        return await self.run_tests(build, seconds, commands, probed=probed)
+
+    async def run_tests(
+        self, build: Build, seconds: float, commands: Sequence[Sequence[str]], *, probed: bool
+    ) -> Tested:
+        """On what the shadow holds, which `build` has just built."""
         env = self.shadow.probed_environment() if probed else {}
-        runs = [
-            await process.run(self.shadow.command(command, seconds, env), merged=True)
-            for command in (self.test_commands() if commands is None else commands)
-        ]
+        runs = [await process.run(self.shadow.command(each, seconds, env), merged=True) for each in commands]
         results = read_results("\n".join(run.stdout for run in runs))
         passed, failed = set(results.passed), dict(results.failed)
         if all(run.succeeded for run in runs):

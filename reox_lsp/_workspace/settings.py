@@ -26,6 +26,7 @@ NOT_ABOUT_CHECKS = {
     "loop",
     "select",
     "ignore",
+    "exclude",
     "idioms",
     "editor",
     "passed_over",
@@ -65,6 +66,21 @@ class BuildSettings(_Table):
     command: Arguments | None = None
     timeout: Seconds = 1800
     products: Texts = ()
+
+
+class CargoSettings(_Table):
+    """For the commands that reox itself gives to cargo."""
+
+    features: Texts = ()
+    all_features: bool = False
+    default_features: bool = True
+    target: Annotated[str, Field(pattern=r"\S")] | None = None
+
+    @property
+    def feature_flags(self) -> tuple[str, ...]:
+        named = [f"--features={','.join(self.features)}"] * bool(self.features)
+        switches = {"--all-features": self.all_features, "--no-default-features": not self.default_features}
+        return (*named, *(flag for flag, is_on in switches.items() if is_on))
 
 
 class TestingSettings(_Table):
@@ -193,6 +209,7 @@ class _Written(_Table):
     edition: Annotated[Literal["2015", "2018", "2021", "2024"], BeforeValidator(str)] | None = None
     select: Texts = ()
     ignore: Texts = ()
+    exclude: Texts = ()
     # Folders. Once loaded, their paths are absolute.
     idioms: Texts = ()
     editor: EditorSettings = EditorSettings()
@@ -200,6 +217,7 @@ class _Written(_Table):
     base_url: str | None = None
     budget: BudgetSettings = BudgetSettings()
     loop: LoopSettings = LoopSettings()
+    cargo: CargoSettings = CargoSettings()
     build: BuildSettings = BuildSettings()
     test: TestingSettings = TestingSettings()
     run: RunSettings = RunSettings()
@@ -282,7 +300,7 @@ def _listed(texts: str | Sequence[str]) -> Sequence[str]:
 
 
 def _laid_over(under: Any, key: str, value: Any) -> Any:
-    if key in ("ignore", "idioms"):
+    if key in ("ignore", "exclude", "idioms"):
         return [*(under or ()), *_listed(value)]
     return {**(under or {}), **value} if isinstance(value, Mapping) else value
 

@@ -179,7 +179,7 @@ async def lease(
     while True:
         for number in range(1 if gives_way else _SHADOWS_PER_WORKSPACE):
             folder = cache / f"{style}-{number}"
-            lock = _locked(folder) or (None if gives_way else await _claimed(folder))
+            lock = locked(folder) or (None if gives_way else await _claimed(folder))
             if lock is None:
                 continue
             try:
@@ -219,7 +219,7 @@ async def _claimed(folder: Path) -> FileLock | None:
     except FileNotFoundError:
         return None
     deadline = time.monotonic() + _GIVING_WAY_SECONDS
-    while (lock := _locked(folder)) is None and time.monotonic() < deadline:
+    while (lock := locked(folder)) is None and time.monotonic() < deadline:
         await asyncio.sleep(_LEASE_POLL_SECONDS / 5)
     return lock
 
@@ -228,7 +228,7 @@ def free_shadows() -> tuple[int, int]:
     """Deletes every idle shadow and cache. Returns the bytes freed, and how many shadows were busy."""
     freed = busy = 0
     for folder in sorted(path for path in shadows_home().glob("*/*") if path.is_dir()):
-        lock = _locked(folder)
+        lock = locked(folder)
         if lock is None:
             busy += 1
             continue
@@ -240,7 +240,7 @@ def free_shadows() -> tuple[int, int]:
     return freed, busy
 
 
-def _locked(folder: Path) -> FileLock | None:
+def locked(folder: Path) -> FileLock | None:
     lock = FileLock(folder.with_suffix(".lock"), thread_local=False)
     try:
         lock.acquire(blocking=False)

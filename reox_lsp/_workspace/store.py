@@ -3,8 +3,11 @@
 import json
 import os
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+from reox_lsp._domain.snapshot import content_hash
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -29,3 +32,22 @@ def read_cache(path: Path) -> dict[str, Any]:
 
 def write_cache(path: Path, content: dict[str, Any]) -> None:
     write_atomically(path, json.dumps(content).encode())
+
+
+def write_sealed(path: Path, content: bytes) -> None:
+    write_atomically(path, content_hash(content).encode() + b"\n" + content)
+
+
+def read_sealed(path: Path) -> bytes | None:
+    """None unless it is just as it was written."""
+    try:
+        seal, _, content = path.read_bytes().partition(b"\n")
+    except OSError:
+        return None
+    return content if seal == content_hash(content).encode() else None
+
+
+def keep_newest(folder: Path, count: int) -> None:
+    with suppress(OSError):
+        for old in sorted(folder.glob("[!.]*"), key=os.path.getmtime)[:-count]:
+            old.unlink()

@@ -1,6 +1,7 @@
 """Boots probed code, and reads from the serial port which probes fired."""
 
 from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
 
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._gates.boot.gate import failure_of
@@ -31,7 +32,11 @@ class BootObserver(Observer):
         return {probe: str(new_signal()) for probe in probes}
 
     async def _run_checks(
-        self, probed: Snapshot, arguments: Mapping[Probe, str], exits: Collection[Probe]
+        self,
+        probed: Snapshot,
+        arguments: Mapping[Probe, str],
+        exits: Collection[Probe],
+        near: Collection[Path],
     ) -> Observation:
         booted = await self._project.boot(probed, probed=True)
         if isinstance(booted, Build):

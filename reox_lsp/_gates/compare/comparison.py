@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from reox_lsp._domain.gate import Change
 from reox_lsp._domain.rewrite import Rewrite
-from reox_lsp._domain.verdicts import PASSED, Outcome, failed, unknown
+from reox_lsp._domain.verdicts import PASSED, Outcome, Status, failed, unknown
 from reox_lsp._gates.compare.drivers import Driver
 from reox_lsp._gates.compare.duties import Duties, Lack, duties_of
 from reox_lsp._gates.compare.harness import Builder, Harness, UnbuildableError
@@ -14,12 +15,14 @@ from reox_lsp._gates.compare.probes import Probe
 from reox_lsp._gates.compare.refusals import Why
 from reox_lsp._gates.compare.search import Finding, Plan, search
 from reox_lsp._gates.compare.sides import SIDES, Sides
+from reox_lsp._workspace.cores import on_every_core
 from reox_lsp._workspace.shadow import Shadow
 
 _ROUNDS = 5
 # In steps of the code under test. The least comes to a few thousand inputs for a small function.
 _LEAST_EFFORT = 12_000_000
 _EFFORT_TO_SHARE = 24_000_000
+_AT_ONCE = 32
 _WITHOUT_CHECKS = "without overflow checks and debug assertions"
 
 
@@ -36,6 +39,8 @@ Memory = dict[tuple[str, bool], _Attempt]
 class Comparison:
     def __init__(self, shadow: Shadow, builder: Builder, sides: Sides, memory: Memory) -> None:
         self.log = ""
+        # The changes whose difference ran no other changed declaration of this crate.
+        self.alone: set[Change] = set()
         self._shadow = shadow
         self._builder = builder
         self._sides = sides
@@ -48,7 +53,10 @@ class Comparison:
             if not await self._compare(duties, with_checks=True):
                 break
         await self._compare(duties, with_checks=False)
-        return {change: self._outcome(duties[change]) for change in changes}
+        outcomes = {change: self._outcome(duties[change]) for change in changes}
+        wrong = (change for change in changes if outcomes[change].status is Status.FAILED)
+        self.alone = {each for each in wrong if len(self._sides.changed_within(duties[each].functions)) == 1}
+        return outcomes
 
     def _outcome(self, duties: Duties) -> Outcome:
         findings = [
@@ -109,11 +117,16 @@ class Comparison:
         probes = {probe for duty in duties.values() for probe in duty.probes}
         effort = max(_LEAST_EFFORT, _EFFORT_TO_SHARE // len(pending))
         async for keys, harnesses in self._builds(pending, probes, with_checks=with_checks):
-            for key in (key for key in keys if askers[key] - refuted):
-                wanted = sought[key] if with_checks else set()
-                finding = await self._drive(self._drivers[key], harnesses, wanted, effort)
-                self._remember(key, with_checks, finding, probes)
-                refuted |= askers[key] if finding.difference else set()
+            # In waves and in order, so that the verdicts do not depend on which search ends first.
+            for start in range(0, len(keys), _AT_ONCE):
+                wave = [key for key in keys[start : start + _AT_ONCE] if askers[key] - refuted]
+                searches = [
+                    partial(self._drive, key, harnesses, sought[key] if with_checks else set(), effort)
+                    for key in wave
+                ]
+                for key, finding in zip(wave, await on_every_core(searches), strict=True):
+                    self._remember(key, with_checks, finding, probes)
+                    refuted |= askers[key] if finding.difference else set()
         return True
 
     async def _builds(
@@ -163,8 +176,9 @@ class Comparison:
         return harnesses
 
     async def _drive(
-        self, driver: Driver, harnesses: Sequence[Harness], sought: set[Probe], effort: int
+        self, key: str, harnesses: Sequence[Harness], sought: set[Probe], effort: int
     ) -> Finding:
+        driver = self._drivers[key]
         total: Finding | None = None
         for instance in driver.instances:
             plan = driver.plan(instance, harnesses, self._builder.number, effort)

@@ -1,8 +1,10 @@
 """Runs the runtime's search on one pair of harnesses, and reads its report."""
 
 import json
+import tempfile
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from reox_lsp._gates.compare.counterexample import Difference, difference_between
 from reox_lsp._gates.compare.harness import Harness
@@ -102,11 +104,12 @@ async def search(shadow: Shadow, harnesses: Sequence[Harness], plan: Plan) -> Fi
 async def _report(
     shadow: Shadow, harnesses: Sequence[Harness], plan: Plan
 ) -> tuple[dict[str, str], process.Finished]:
-    file = harnesses[0].program.with_name("plan")
-    file.write_text(_written(plan, harnesses))
-    finished = await process.run(
-        shadow.command([str(harnesses[0].program)], _SECONDS, {"REOX_PLAN": str(file)})
-    )
+    # Searches run side by side, and in a sandbox they all have the same process ids to name files by.
+    with tempfile.TemporaryDirectory(prefix="search-", dir=harnesses[0].program.parent) as folder:
+        file = Path(folder, "plan")
+        file.write_text(_written(plan, harnesses, folder))
+        command = shadow.command([str(harnesses[0].program)], _SECONDS, {"REOX_PLAN": str(file)})
+        finished = await process.run(command)
     return dict(line.split(" ", 1) for line in finished.stdout.split("\n") if " " in line), finished
 
 
@@ -121,10 +124,10 @@ def _fired(report: Mapping[str, str], harnesses: Sequence[Harness]) -> frozenset
     return frozenset(fired)
 
 
-def _written(plan: Plan, harnesses: Sequence[Harness]) -> str:
+def _written(plan: Plan, harnesses: Sequence[Harness], folder: str) -> str:
     lists: list[tuple[str, Sequence[object]]] = [
         *(("program", [harness.program]) for harness in harnesses),
-        ("folder", [harnesses[0].program.parent]),
+        ("folder", [folder]),
         ("target", [plan.target]),
         ("allowed", plan.allowed),
         ("peers", plan.peers),

@@ -85,12 +85,15 @@ class Sides:
                     found += [(is_new, other) for other in named]
         return list(dict.fromkeys(declaration for _, declaration in found))
 
-    def fingerprint(self, keys: Iterable[str]) -> str:
-        """The same in two trials of one base if they differ only in functions that these cannot call."""
+    def changed_within(self, keys: Iterable[str]) -> list[str]:
+        """The changed declarations that these may run."""
         implicit = [key for key, is_called_by_name in self._changed.items() if not is_called_by_name]
         reached = {found.key for found in self.reach(keys)} | self._implicit
-        relevant = sorted({*implicit, *(reached & self._changed.keys())})
-        texts = [(key, _text(self.outlines[1].by_key.get(key))) for key in relevant]
+        return sorted({*implicit, *(reached & self._changed.keys())})
+
+    def fingerprint(self, keys: Iterable[str]) -> str:
+        """The same in two trials of one base if they differ only in functions that these cannot call."""
+        texts = [(key, _text(self.outlines[1].by_key.get(key))) for key in self.changed_within(keys)]
         others = [path for path in self._trial.paths if path not in self.outlines[1].files]
         hashes = [(str(path), self._trial.result.hashes.get(path)) for path in others]
         return content_hash(repr((self._trial.base.digest, self.target, texts, hashes)).encode())

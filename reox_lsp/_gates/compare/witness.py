@@ -30,7 +30,7 @@ class CompareWitness:
     async def testify(self, trial: Trial, changes: Sequence[Change]) -> Testimony:
         await self._learn_base(trial)
         outcomes: dict[Change, Outcome] = {}
-        log = ""
+        log, alone = "", set[Change]()
         for target, old in self._outlines.items():
             left = [change for change in changes if change.old or change.new]
             if not any(change.path in old.files or change.path not in trial.base.hashes for change in left):
@@ -45,10 +45,13 @@ class CompareWitness:
                 comparison = Comparison(self._project.shadow, self._builder, sides, self._memory)
                 found = await comparison.judge(own)
                 log += comparison.log
+                # A dependency's change may be what this crate shows.
+                alone |= comparison.alone if set(trial.paths) <= set(old.files) else set()
             # A file that several targets share has to pass in each of them.
             for change, outcome in found.items():
                 outcomes[change] = max(outcomes.get(change, outcome), outcome, key=_gravity)
-        return Testimony({change: outcomes.get(change, unknown(Why.NO_CRATE)) for change in changes}, log=log)
+        outcomes = {change: outcomes.get(change, unknown(Why.NO_CRATE)) for change in changes}
+        return Testimony(outcomes, log=log, alone=frozenset(alone))
 
     async def warm_up(self) -> None:
         """Optional. Builds the runtime, which needs no sources, and so can be done beside other work."""

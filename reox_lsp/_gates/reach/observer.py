@@ -1,10 +1,10 @@
 """Runs the project's checks on probed code, and reads which probes fired."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 from reox_lsp._domain.edits import OffsetMap, Span, apply_edits
 from reox_lsp._domain.snapshot import Snapshot
@@ -12,15 +12,17 @@ from reox_lsp._gates.reach.probes import on_one_line, probe_edits
 from reox_lsp._gates.reach.sites import Site, UnobservableError, sites_for
 from reox_lsp._gates.run import difference_from
 from reox_lsp._gates.tests import TestGate
-from reox_lsp._syntax.items import items_of
+from reox_lsp._syntax.items import Item, items_of
 from reox_lsp._syntax.nodes import span_of
-from reox_lsp._syntax.source import parse
+from reox_lsp._syntax.source import Source, parse
 from reox_lsp._workspace.baseline import Baseline
 from reox_lsp._workspace.builder import Build, Selection
+from reox_lsp._workspace.libtest import Check
 from reox_lsp._workspace.mirror import remove
 from reox_lsp._workspace.project import Project
 
 Probe = tuple[Path, Site]
+Seen = TypeVar("Seen")
 _EXIT_CALL = re.compile(rb"\b_?exit(?=\s*\()")
 _BUILD_ATTEMPTS = 4
 _PROBED_TIME_FACTOR = 3
@@ -60,33 +62,77 @@ class Observer:
         run = self._baseline.run
         return run is not None and (run.behaviour is not None or bool(self._project.settings.run.expect))
 
-    async def observe(self, snapshot: Snapshot, wanted: Collection[Probe]) -> Observation:
+    async def observe(
+        self, snapshot: Snapshot, wanted: Collection[Probe], near: Collection[Path] = ()
+    ) -> Observation:
+        """Tests that cannot run code in `near` may be left out."""
         exits = self._exit_probes(snapshot)
+        try:
+            observation, unbuildable = await self._with_probes(
+                snapshot, wanted, exits, lambda probed, placed: self._run_checks(probed, placed, exits, near)
+            )
+        except BuildFailedError as error:
+            trouble = f"it does not build with probes in it: {error.build.complaint}"
+            return Observation(trouble=trouble, log=error.build.log)
+        observation.unbuildable = unbuildable
+        return observation
+
+    async def run_by_each(
+        self, snapshot: Snapshot, wanted: Collection[Probe], tests: Sequence[Check]
+    ) -> tuple[dict[Check, set[Probe]], set[Probe]]:
+        """The probes that each test fires as it fails alone, and those that do not build."""
+        seconds = self._baseline.test_limit(self._project) * _PROBED_TIME_FACTOR
+
+        async def run(probed: Snapshot, placed: Collection[Probe]) -> dict[Check, set[Probe]]:
+            fired, files = {}, self._files(placed)
+            built = await self._project.test(probed, seconds, [], self._clear_reports)
+            if not built.build.succeeded:
+                raise BuildFailedError(built.build)
+            for test in tests:
+                self._clear_reports()
+                commands = self._project.test_commands(Selection([test], ()))
+                tested = await self._project.run_tests(built.build, seconds, commands, probed=True)
+                if any(check.name == test.name for check, _ in tested.failed):
+                    written = set(self._reports.iterdir())
+                    fired[test] = {probe for probe, file in files.items() if file in written}
+            return fired
+
+        if not self._project.test_commands(Selection(tests, ())):
+            return {}, set()
+        try:
+            return await self._with_probes(snapshot, wanted, (), run)
+        except BuildFailedError:
+            return {}, set()
+
+    async def _with_probes(
+        self,
+        snapshot: Snapshot,
+        wanted: Collection[Probe],
+        exits: Collection[Probe],
+        run: Callable[[Snapshot, Mapping[Probe, str]], Awaitable[Seen]],
+    ) -> tuple[Seen, set[Probe]]:
+        """Also gives the probes that had to be left out."""
         unbuildable: set[Probe] = set()
-        for _ in range(_BUILD_ATTEMPTS):
+        attempts = 0
+        while True:
+            attempts += 1
             arguments = self._arguments(sorted({*wanted, *exits} - unbuildable), exits)
             probed, offsets = _probed(snapshot, arguments, self._helper())
             try:
-                observation = await self._run_checks(probed, arguments, exits)
+                return await run(probed, arguments), unbuildable
             except BuildFailedError as error:
-                build = error.build
-                culprits = _culprits(snapshot, build, arguments, offsets)
-                if not culprits:
-                    break
+                culprits = _culprits(snapshot, error.build, arguments, offsets)
+                if not culprits or attempts == _BUILD_ATTEMPTS:
+                    raise
                 unbuildable |= culprits
-            else:
-                observation.unbuildable = unbuildable
-                return observation
-        return Observation(trouble=f"it does not build with probes in it: {build.complaint}", log=build.log)
 
     async def self_check(self, snapshot: Snapshot, paths: Collection[Path] = ()) -> str:
         """Probes the start of every function, or of those in `paths`. Empty, or why that does not work."""
         wanted: set[Probe] = set()
         for path in paths or snapshot.sources():
             source = parse(snapshot.texts[path])
-            for function in (item for item in items_of(source).all if item.is_function):
-                with suppress(UnobservableError):
-                    wanted.add((path, sites_for(source, span_of(function.node), _no_macro)[0]))
+            sites = (start_of(source, item) for item in items_of(source).all if item.is_function)
+            wanted |= {(path, site) for site in sites if site}
         observation = await self.observe(snapshot, wanted)
         return (
             "" if observation.fired else observation.trouble or "the checks run none of the workspace's code"
@@ -109,7 +155,11 @@ class Observer:
         return {probe: self._reports / str(number) for number, probe in enumerate(probes)}
 
     async def _run_checks(
-        self, probed: Snapshot, arguments: Mapping[Probe, str], exits: Collection[Probe]
+        self,
+        probed: Snapshot,
+        arguments: Mapping[Probe, str],
+        exits: Collection[Probe],
+        near: Collection[Path],
     ) -> Observation:
         """Only a check that passes is a witness, so each command's probes are read apart."""
         observation, files = Observation(), self._files(arguments)
@@ -120,7 +170,7 @@ class Observer:
                     observation.fired.add(probe)
                     observation.exits += file.stat().st_size * (probe in exits)
 
-        commands = self._test_commands()
+        commands = self._tests.commands_near(near)
         if self._tests.unreliable and not commands:
             observation.trouble = "some tests fail even untouched, and the rest cannot be run without them"
         seconds = self._baseline.test_limit(self._project) * _PROBED_TIME_FACTOR
@@ -144,15 +194,17 @@ class Observer:
                 collect(ran.checked_until_ns)
         return observation
 
-    def _test_commands(self) -> list[Sequence[str]]:
-        if not self._tests.unreliable:
-            return self._project.test_commands()
-        return self._project.test_commands(Selection(self._tests.reliable, self._tests.unreliable))
-
     def _clear_reports(self) -> None:
         """After the build, since what a build script or a macro runs is no check."""
         remove(self._reports)
         self._reports.mkdir()
+
+
+def start_of(source: Source, function: Item) -> Site | None:
+    try:
+        return sites_for(source, span_of(function.node), _no_macro)[0]
+    except UnobservableError:
+        return None
 
 
 def _calls_of_exit(snapshot: Snapshot) -> Iterator[Probe]:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
 from reox_lsp._domain.edits import Span
 from reox_lsp._domain.gate import Change, Testimony
@@ -17,6 +19,15 @@ _MACRO_DEFINITION = re.compile(rb"\bmacro_rules\s*!\s*(?:r#)?(\w+)")
 _EARLY_EXITS = frozenset({b"?", b"return", b"try!"})
 
 
+@dataclass(frozen=True)
+class _Base:
+    digest: str
+    wanted: set[Probe]
+    # The result is observed with the same tests, so that the calls of `exit` can be compared.
+    near: set[Path]
+    seen: Observation
+
+
 class ReachWitness:
     name = "test"
     evidence = Evidence.REACHED
@@ -24,7 +35,7 @@ class ReachWitness:
     def __init__(self, observer: Observer) -> None:
         self._observer = observer
         # The old side does not depend on which rewrites are tried, so it is observed once.
-        self._known: tuple[str, set[Probe], Observation] | None = None
+        self._known: _Base | None = None
 
     async def testify(self, trial: Trial, changes: Sequence[Change]) -> Testimony:
         if not self._observer.has_checks:
@@ -41,29 +52,37 @@ class ReachWitness:
                 outcomes[change] = unknown(f"the changed code {error}")
         if not old:
             return Testimony(outcomes)
-        before = await self._observe_base(trial.base, {probe for needs in old.values() for probe in needs})
+        base = await self._observe_base(trial, {probe for needs in old.values() for probe in needs})
+        before = base.seen
         outcomes |= {change: _outcome(trial.base, old[change], before, "changed") for change in old}
         hopeful = [change for change in old if outcomes[change] is PASSED]
         if not hopeful:
             return Testimony(outcomes, log=before.log)
         wanted = {probe for change in hopeful for probe in new[change]}
-        after = await self._observer.observe(trial.result, wanted)
+        after = await self._observer.observe(trial.result, wanted, base.near)
         if after.exits > before.exits and not before.trouble:
-            return Testimony(objection=await self._on_more_exits(trial, before, after), log=after.log)
+            return Testimony(objection=await self._on_more_exits(trial, base, after), log=after.log)
         outcomes |= {change: _outcome(trial.result, new[change], after, "new") for change in hopeful}
         return Testimony(outcomes, log=after.log)
 
-    async def _on_more_exits(self, trial: Trial, before: Observation, after: Observation) -> Outcome:
+    async def _on_more_exits(self, trial: Trial, base: _Base, after: Observation) -> Outcome:
         """Checks with chance in them exit more or less often, which is no reason to reject, nor to pass."""
-        old, new = [await self._observer.observe(side, ()) for side in (trial.base, trial.result)]
+        before, near = base.seen, base.near
+        old, new = [await self._observer.observe(side, (), near) for side in (trial.base, trial.result)]
         if old.trouble or min(after.exits, new.exits) <= max(before.exits, old.exits):
             return unknown("the checks called `exit` more often with this rewrite, but not on a second try")
         return failed("the checks now end early, in a call of `exit` that they did not make before")
 
-    async def _observe_base(self, base: Snapshot, wanted: set[Probe]) -> Observation:
-        if self._known is None or self._known[0] != base.digest or not wanted <= self._known[1]:
-            self._known = base.digest, wanted, await self._observer.observe(base, wanted)
-        return self._known[2]
+    async def _observe_base(self, trial: Trial, wanted: set[Probe]) -> _Base:
+        known, base, near = self._known, trial.base, set(trial.paths)
+        if (
+            known is None
+            or known.digest != base.digest
+            or not (wanted <= known.wanted and near <= known.near)
+        ):
+            known = _Base(base.digest, wanted, near, await self._observer.observe(base, wanted, near))
+        self._known = known
+        return known
 
 
 def _needs(

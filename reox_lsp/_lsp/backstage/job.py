@@ -8,6 +8,7 @@ from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.rewrite import Proposer
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._domain.verdicts import Verdict
+from reox_lsp._engine.batch import Batch
 from reox_lsp._engine.events import Attempt, Event, Notice, Progress
 from reox_lsp._engine.gains import Gains
 from reox_lsp._engine.idiomize import idiomize
@@ -140,7 +141,8 @@ class Job:
         self._marker = part.marker = Marker(self._front, self._journal, self._order, subject)
         is_plain = self._wish == Wish() and len(regions) == 1
         result = await self._ready.take(subject, regions[0], self._hear) if is_plain else None
-        part.asked = result = result or await idiomize(subject, regions, self._hear, self._wish)
+        batch = Batch() if self._order.region is None else None
+        part.asked = result = result or await idiomize(subject, regions, self._hear, self._wish, batch)
         if result.fault:
             self._say(result.fault, "error")
         if (

@@ -28,7 +28,7 @@ def summed(results: Sequence[Result]) -> Result | None:
         results[0],
         verified=tuple(each for result in results for each in result.verified),
         refused=tuple(each for result in results for each in result.refused),
-        declined=tuple(each for result in results for each in result.declined),
+        skipped=tuple(each for result in results for each in result.skipped),
         model=sum(uses[1:], uses[0]) if uses else None,
     )
 
@@ -65,8 +65,8 @@ def nothing_applied(result: Result | None) -> str:
         why = "; ".join(result.model.remarks[:3]) or "nothing here is left for the model"
         return f"nothing changed: {why.rstrip('.')}.{_cost(result)}"
     why = "no built-in rule or clippy suggestion applies outside tests"
-    if result.declined:
-        why = f"{result.declined[0].rule} has no safe rewrite ({result.declined[0].declined})"
+    for _, finding in result.skipped[:1]:
+        why = f"{finding.rule} has no safe rewrite ({finding.declined})"
     return f"nothing to propose here: {why}. {_NAME_A_MODEL}"
 
 
