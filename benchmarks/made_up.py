@@ -29,9 +29,9 @@ GOOD = [
     Kind("(x: u32) -> u32", "return x / 2 + #;", "x / 2 + #", "(0), #"),
     Kind(
         "(xs: &[u32]) -> bool",
-        "for x in xs {\n        if *x == # {\n            return true;\n        }\n    }\n    false",
-        "xs.contains(&#)",
-        "(&[#]), true",
+        "for x in xs {\n        if *x > # {\n            return true;\n        }\n    }\n    false",
+        "xs.iter().any(|x| *x > #)",
+        "(&[# + 1]), true",
     ),
 ]
 # One does not build, a test catches one, and only generated inputs catch the last.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from reox_lsp._domain.edits import OffsetMap, Span
@@ -17,6 +18,7 @@ from reox_lsp._engine.judge import Judge, Judgement, Ruling
 from reox_lsp._engine.session import Session
 from reox_lsp._engine.survey import Survey
 from reox_lsp._proposers.formatting import Formatter
+from reox_lsp._workspace.cores import on_every_core
 
 Moves = Mapping[Path, OffsetMap]
 # Of a goal that a model tried many times, the last attempts say enough.
@@ -55,11 +57,11 @@ class Course:
 
     async def trial(self, rewrites: Sequence[Rewrite]) -> Trial:
         """`rewrites` on the latest text, formatted."""
-        base, formatting = self.latest, {}
-        for path, edits in Trial(base, rewrites).edits.items():
-            edition = self.survey.dialect(path, base.texts).edition
-            formatting[path] = await self._formatter.edits(path, base.texts[path], edits, edition)
-        return Trial(base, rewrites, formatting)
+        base = self.latest
+        edits = Trial(base, rewrites).edits
+        editions = {path: self.survey.dialect(path, base.texts).edition for path in edits}
+        jobs = [partial(self._formatter.edits, it, base.texts[it], edits[it], editions[it]) for it in edits]
+        return Trial(base, rewrites, dict(zip(edits, await on_every_core(jobs), strict=True)))
 
     async def judge(self, rewrites: Sequence[Rewrite], gates: Sequence[Gate]) -> Judgement:
         needed = self.session.project.settings.min_evidence

@@ -12,7 +12,7 @@ from reox_lsp._engine.batch import Pace
 from reox_lsp._engine.checkpoints import Checkpoint, Unmet
 from reox_lsp._engine.course import Course, Moves
 from reox_lsp._engine.events import Attempt, Notice
-from reox_lsp._engine.goals import clippy_goals, independent, rule_goals
+from reox_lsp._engine.goals import apart_from, clippy_goals, independent, rule_goals
 from reox_lsp._engine.judge import Ruling
 
 
@@ -81,13 +81,15 @@ class FreeRounds:
         rewrites = self._untried(await rule_goals(course.survey, snapshot, course.regions))
         for stage in () if rewrites else (await course.survey.unsafe_work(snapshot, course.regions)).stages:
             rewrites = rewrites or self._untried(stage)
-        if rewrites or all(region.rule for region in course.regions):
+        if all(region.rule for region in course.regions):
             return rewrites
         course.announce("asking clippy")
         lints = await course.session.project.lint(snapshot)
         if not lints.succeeded:
             course.listener(Notice(f"clippy cannot check all of this code: {lints.complaint}"))
-        return self._untried(clippy_goals(course.survey, lints, snapshot, course.regions))
+        advice = self._untried(clippy_goals(course.survey, lints, snapshot, course.regions))
+        # Where no rule has work, clippy's advice shares this round's builds.
+        return [*rewrites, *apart_from(rewrites, advice, snapshot)] if rewrites else advice
 
     def _untried(self, goals: Sequence[Goal]) -> list[Rewrite]:
         found: dict[tuple[str, Path, Span], Rewrite] = {}

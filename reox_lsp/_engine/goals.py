@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, insort
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from reox_lsp._engine.survey import Survey
 from reox_lsp._proposers.clippy import goals_from_lints
 from reox_lsp._proposers.rules import goals_from_findings
 from reox_lsp._semantics.modules import FilesOfTests
+from reox_lsp._syntax.items import Item, items_of
 from reox_lsp._syntax.source import parse
 from reox_lsp._syntax.testing import spans_of_tests
 from reox_lsp._workspace.builder import Build
@@ -64,6 +65,22 @@ def clippy_goals(survey: Survey, lints: Build, snapshot: Snapshot, regions: Sequ
     return [
         goal for goal in goals_from_lints(snapshot, lints.messages, may_edit) if is_wanted(goal.rewrites[0])
     ]
+
+
+def apart_from(rules: Sequence[Rewrite], advice: Sequence[Rewrite], snapshot: Snapshot) -> list[Rewrite]:
+    """The advice within safe functions that no rule edits. Removing `unsafe` has still to come elsewhere."""
+
+    def items(rewrite: Rewrite) -> Iterator[tuple[Path, Item | None]]:
+        for file in rewrite.files:
+            found = items_of(parse(snapshot.texts[file.path]))
+            yield from ((file.path, found.at(edit.span)) for edit in file.edits)
+
+    def is_free(path: Path, item: Item | None) -> bool:
+        is_safe = item and item.is_function and b"unsafe" not in item.span.of(snapshot.texts[path])
+        return bool(item and is_safe and (path, item.key) not in taken)
+
+    taken = {(path, item.key) for rule in rules for path, item in items(rule) if item} if advice else set()
+    return [each for each in advice if all(is_free(*place) for place in items(each))]
 
 
 def independent(rewrites: Iterable[Rewrite]) -> list[Rewrite]:

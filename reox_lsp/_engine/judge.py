@@ -144,7 +144,7 @@ class Judge:
             elif len(part) == 1:
                 # An earlier gate may have the better reason.
                 refused[part[0]] = await self._check([*accepted, *part], depth)
-            elif len(culprits) > (0 if report.is_certain else _FEW_CULPRITS):
+            elif await self._are_to_blame(culprits, report, part, depth):
                 checked = replace(checked, runs=(*whole.runs[:-1], *checked.runs))
                 refused |= {each: checked.singling_out(each) for each in culprits}
                 rest = [each for each in part if each not in report.culprits]
@@ -158,6 +158,16 @@ class Judge:
                 )
                 pending.extendleft([second, first])
         return accepted
+
+    async def _are_to_blame(
+        self, culprits: list[Rewrite], report: Report, part: list[Rewrite], depth: int
+    ) -> bool:
+        """A fault in a rewrite's own code can be another's doing, unless it stays without the others."""
+        if not culprits or report.is_certain or len(culprits) > _FEW_CULPRITS:
+            return bool(culprits)
+        if not 1 < len(culprits) < len(part) / _FEW_CULPRITS:
+            return False
+        return (await self._hear(culprits, depth - 1)).report.culprits.keys() >= set(culprits)
 
     async def _check(self, rewrites: Sequence[Rewrite], depth: int) -> _Checked:
         """Through the first `depth` gates, or up to the one that objects."""

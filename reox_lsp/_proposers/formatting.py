@@ -25,9 +25,19 @@ class Formatter:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._unformatted: dict[Path, tuple[bytes, list[Span] | None]] = {}
+        # The parts of a set that is being split differ from it in few files.
+        self._known: dict[Path, tuple[bytes, dict[tuple[Edit, ...], list[Edit]]]] = {}
 
     async def edits(self, path: Path, old: bytes, rewriting: Sequence[Edit], edition: int) -> list[Edit]:
         """Edits to make after `rewriting` has been applied to `old`."""
+        if self._known.get(path, (None,))[0] != old:
+            self._known[path] = old, {}
+        known, key = self._known[path][1], tuple(rewriting)
+        if key not in known:
+            known[key] = await self._edits(path, old, rewriting, edition)
+        return known[key]
+
+    async def _edits(self, path: Path, old: bytes, rewriting: Sequence[Edit], edition: int) -> list[Edit]:
         new = apply_edits(old, rewriting)
         unformatted, wanted = await asyncio.gather(
             self._unformatted_in(path, old, edition), self._wanted(path, new, edition)

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from reox_lsp._domain.edits import Span
 from reox_lsp._syntax.nodes import code_children, name_of, outer_attributes
-from reox_lsp._syntax.source import Source, tree_cache
+from reox_lsp._syntax.source import Source
 
 _CONTAINERS = frozenset({"mod_item", "impl_item", "trait_item", "foreign_mod_item"})
 
@@ -63,9 +63,9 @@ class Items:
         return item
 
 
-@tree_cache(maxsize=32)
 def items_of(source: Source) -> Items:
-    return Items(source)
+    items: Items = source.memory.get(Items) or source.memory.setdefault(Items, Items(source))
+    return items
 
 
 def _label(source: Source, node: Node) -> str:

@@ -1,8 +1,10 @@
 """A parsed Rust file."""
 
+from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
-from typing import ParamSpec, TypeVar, cast
+from threading import Lock
+from typing import Any, ParamSpec, TypeVar, cast
 
 import tree_sitter_rust
 from tree_sitter import Language, Node, Parser
@@ -15,6 +17,9 @@ RUST = Language(tree_sitter_rust.language())
 _Arguments = ParamSpec("_Arguments")
 _Answer = TypeVar("_Answer")
 _forgetters: list[Callable[[], None]] = []
+# A tree takes about 40 times the bytes of its text.
+_MOST_BYTES_KEPT = 4 << 20
+_FEWEST_KEPT = 16
 
 
 class Source:
@@ -31,6 +36,8 @@ class Source:
             if remasked != masked:
                 self._tree = parser.parse(remasked)
         self.root = self._tree.root_node
+        # Answers about the whole tree, which last as long as it does.
+        self.memory: dict[object, Any] = {}
 
     def of(self, node: Node) -> str:
         return self.text[node.start_byte : node.end_byte].decode(errors="replace")
@@ -69,6 +76,33 @@ def forget_trees() -> None:
         forget()
 
 
-@tree_cache(maxsize=32)
-def parse(text: bytes) -> Source:
-    return Source(text)
+class _RecentTrees:
+    """Kept by the size of their texts, since a run goes back and forth between the versions of many files."""
+
+    def __init__(self) -> None:
+        self._sources: OrderedDict[bytes, Source] = OrderedDict()
+        self._bytes = 0
+        self._lock = Lock()
+
+    def parse(self, text: bytes) -> Source:
+        with self._lock:
+            if text in self._sources:
+                self._sources.move_to_end(text)
+                return self._sources[text]
+        source = Source(text)
+        with self._lock:
+            self._bytes += len(text) * (text not in self._sources)
+            source = self._sources.setdefault(text, source)
+            while self._bytes > _MOST_BYTES_KEPT and len(self._sources) > _FEWEST_KEPT:
+                self._bytes -= len(self._sources.popitem(last=False)[0])
+        return source
+
+    def forget(self) -> None:
+        with self._lock:
+            self._sources.clear()
+            self._bytes = 0
+
+
+_recent = _RecentTrees()
+_forgetters.append(_recent.forget)
+parse = _recent.parse

@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager, nullcontext
+from functools import cached_property
 from importlib import resources
 from pathlib import Path
 
@@ -138,10 +139,11 @@ class Shadow:
         own |= dict.fromkeys(_TARGET_VARIABLES[:2], target) if self.has_one_target else {}
         own["PWD"] = str(self.seen_as(cwd))
         own["TMPDIR"] = "/tmp" if self.sandbox.can_mount else str(self.scratch / "tmp")
-        wrapped = self.sandbox.wrap(arguments, self.seen_as(cwd), [*self._mounts(), *mounts], network=network)
+        wrapped = self.sandbox.wrap(arguments, self.seen_as(cwd), [*self._mounts, *mounts], network=network)
         limits = Limits(seconds, self._settings.memory_mb, self._settings.output_mb)
         return Command(wrapped, self.mirror.copy_of(cwd), {**own, **env}, limits)
 
+    @cached_property
     def _mounts(self) -> list[Mount]:
         layout = self.layout
         readable = {path for path in self._toolchains if not layout.holds(path)}

@@ -59,9 +59,9 @@ _CHANGING = frozenset(
 def examine(parameter: Node, analysis: Analysis) -> Suggestion | None:
     source, spelled = analysis.source, part(parameter, "type")
     held, owner = analysis.declared_type(spelled), part(spelled, "type")
-    variable, function = analysis.binding(part(parameter, "pattern")), parent_of(parent_of(parameter))
     if held.inner.name not in ("Vec", "String", "slice") or (held.name, held.inner.name) == ("&", "slice"):
         return None
+    variable, function = analysis.binding(part(parameter, "pattern")), parent_of(parent_of(parameter))
     if not variable or variable.is_mutable or not variable.uses or not _is_private(analysis, function):
         return None
     needs = {_need(analysis, use, held) for use in variable.uses}

@@ -1,0 +1,107 @@
+"""How few builds it takes to find what fails, and that the verdicts are the same for it."""
+
+import pytest
+
+from tests.batch.crates import (
+    TWO_ROUNDS,
+    WRONG_ADVICE,
+    cast,
+    count,
+    counting,
+    open_folder,
+    verdicts,
+    workspace,
+)
+
+pytestmark = pytest.mark.needs("cargo", "cargo-clippy")
+WRAPPING = {
+    "reox.toml": 'idioms = "idioms"',
+    "idioms/wrap.scm": '((field_identifier) @match (#eq? @match "saturating_sub") (#set! replace "wrapping_sub"))',
+}
+GOOD = "".join(cast(f"good_{n}", n + 2) for n in range(40))
+
+
+def floored(name):
+    return f"pub fn {name}(x: u32) -> u32 {{\n    x.saturating_sub(1)\n}}\n"
+
+
+def test_only_affected_packages_are_tested_until_the_end(bench):
+    folder = open_folder(bench)
+    packages = {
+        "base": [TWO_ROUNDS + counting(folder, "base")],
+        "user": [counting(folder, "user"), "base"],
+        "apart": [counting(folder, "apart")],
+    }
+    workspace(bench, packages)
+    assert [each["verdict"] for each in bench.fix()] == ["verified"] * 2
+    assert [count(folder, name) for name in packages] == [4, 4, 2], "untouched, each round, and in full"
+
+
+def test_a_package_that_only_seemed_unaffected_still_has_its_say(bench):
+    spy = '#[test]\nfn spies() {\n    assert!(include_str!("../../base/src/lib.rs").contains("for x"));\n}\n'
+    workspace(bench, {"base": [TWO_ROUNDS + cast("triple") + "#[test]\nfn runs() {}\n"], "apart": [spy]})
+    reply = bench.reox("fix", "--format=json")
+    assert "a package that seemed unaffected fails its tests" in reply.err
+    assert verdicts(reply.json["rewrites"]) == [
+        ("base/src/lib.rs", "literal-cast", "verified"),
+        ("base/src/lib.rs", "search-loop", "rejected"),
+    ]
+    assert "any(" not in reply.json["diff"]
+
+
+def test_a_dependent_packages_doctest_rejects_in_the_round_itself(bench):
+    doctest = "/// ```\n/// assert_eq!(base::floor(0), 0);\n/// ```\npub fn documented() {}\n"
+    workspace(
+        bench,
+        {
+            "base": [floored("floor") + cast("triple")],
+            "user": [doctest, "base"],
+            "apart": ["#[test]\nfn runs() {}\n"],
+        },
+    )
+    bench.write(WRAPPING)
+    reply = bench.reox("fix", "--format=json")
+    assert [(each["verdict"], each["gate"]) for each in reply.json["rewrites"]] == [
+        ("rejected", "test"),
+        ("verified", None),
+    ]
+    assert "seemed unaffected" not in reply.err
+
+
+@pytest.mark.parametrize("by", ["names", "probes"])
+def test_failing_tests_point_at_the_rewrites_that_they_run(bench, by):
+    folder = open_folder(bench)
+    bad = "".join(floored(f"bad_{n}") for n in range(3))
+    calls = ", ".join([*(f"bad_{n}" for n in range(3)), *(f"good_{n}" for n in range(40))])
+    table = f"pub static ALL: [fn(u32) -> u32; 43] = [{calls}];\n"
+    callees = [f"bad_{n}" if by == "names" else f"ALL[{n}]" for n in range(3)]
+    tests = "".join(
+        f"#[test]\nfn floors_{n}() {{\n    assert_eq!({it}(0), 0);\n}}\n" for n, it in enumerate(callees)
+    )
+    bench.crate(GOOD + bad + table + tests + counting(folder, "runs"), WRAPPING)
+    rewrites = bench.fix()
+    assert [each["verdict"] for each in rewrites] == ["verified"] * 40 + ["rejected"] * 3
+    assert [each["reason"].split("`")[1] for each in rewrites[40:]] == [f"floors_{n}" for n in range(3)]
+    assert count(folder, "runs") == 6, (
+        "untouched, with them all three times, untouched again, and without the three"
+    )
+
+
+def test_a_good_rewrite_is_not_blamed_for_the_function_that_it_calls(bench):
+    folder = open_folder(bench)
+    caller = """
+pub fn any_differs(xs: &[f64]) -> bool {
+    for x in xs {
+        if differs(*x, 1.0) {
+            return true;
+        }
+    }
+    false
+}
+"""
+    bench.crate(
+        WRONG_ADVICE + caller + WRONG_ADVICE.replace("differs", "moved") + GOOD + counting(folder, "runs")
+    )
+    rewrites = bench.fix()
+    assert [each["verdict"] for each in rewrites] == ["rejected", "verified", "rejected", *["verified"] * 40]
+    assert [each["reason"].partition("(")[0] for each in rewrites[:3:2]] == ["differs", "moved"]
