@@ -72,7 +72,7 @@ def holding(folder, file, word):
     return f"""
 #[test]
 fn holds() {{
-    while include_str!("{file}").contains(concat!("{word[:2]}", "{word[2:]}")) && std::path::Path::new("{folder}/hold").exists() {{
+    while std::fs::read_to_string("src/{file}").unwrap().contains(concat!("{word[:2]}", "{word[2:]}")) && std::path::Path::new("{folder}/hold").exists() {{
         std::fs::write("{folder}/held", "").unwrap();
         std::thread::sleep(std::time::Duration::from_millis(20));
     }}

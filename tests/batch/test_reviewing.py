@@ -36,7 +36,7 @@ def test_only_what_is_taken_is_written(bench, answers, kept):
 
 
 def test_a_part_that_fails_without_the_rest_is_not_written(bench):
-    even = '#[test]\nfn pairs() {\n    assert!(include_str!("lib.rs").matches(concat!("as ", "u8")).count() != 2);\n}\n'
+    even = '#[test]\nfn pairs() {\n    assert!(std::fs::read_to_string("src/lib.rs").unwrap().matches(concat!("as ", "u8")).count() != 2);\n}\n'
     bench.crate(THREE + even)
     said = picking(bench, "y\nq\ny\ny\nn\n")
     assert "What you took is rejected without the rest (test: test `pairs` fails" in said

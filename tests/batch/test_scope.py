@@ -130,7 +130,7 @@ def test_a_rewrite_that_would_reach_into_generated_code_is_turned_down(bench):
 @pytest.mark.needs("cargo", "cargo-clippy")
 def test_features_choose_what_is_linted_and_tested(bench):
     gated = '#[cfg(feature = "extra")]\npub fn two() -> u32 {\n    return 2;\n}\n'
-    spy = '#[cfg(feature = "spy")]\n#[test]\nfn spies() {\n    assert!(include_str!("lib.rs").contains(concat!("ret", "urn 2")));\n}\n'
+    spy = '#[cfg(feature = "spy")]\n#[test]\nfn spies() {\n    assert!(std::fs::read_to_string("src/lib.rs").unwrap().contains(concat!("ret", "urn 2")));\n}\n'
     bench.crate(gated + spy, {"Cargo.toml": manifest(extra="[features]\nextra = []\nspy = []")})
     assert bench.fix() == []
     assert verdicts(bench.fix("-F", "extra")) == [("src/lib.rs", "clippy::needless_return", "verified")]

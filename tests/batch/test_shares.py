@@ -104,7 +104,7 @@ def test_local_jobs_give_what_one_would(bench):
 
 
 def test_shares_that_pass_only_apart_are_not_delivered_together(bench):
-    either = '#[test]\nfn either() {\n    assert!(concat!(include_str!("first.rs"), include_str!("second.rs")).contains("as u8"));\n}\n'
+    either = '#[test]\nfn either() {\n    assert!((std::fs::read_to_string("src/first.rs").unwrap() + &std::fs::read_to_string("src/second.rs").unwrap()).contains("as u8"));\n}\n'
     modules(bench, {"first": cast("one"), "second": cast("two")}, either)
     reply = bench.reox("fix", "--format=json", "--jobs", "2")
     assert "not verified once merged" in reply.err

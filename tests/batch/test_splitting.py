@@ -38,7 +38,7 @@ def test_only_affected_packages_are_tested_until_the_end(bench):
 
 
 def test_a_package_that_only_seemed_unaffected_still_has_its_say(bench):
-    spy = '#[test]\nfn spies() {\n    assert!(include_str!("../../base/src/lib.rs").contains("for x"));\n}\n'
+    spy = '#[test]\nfn spies() {\n    assert!(std::fs::read_to_string("../base/src/lib.rs").unwrap().contains("for x"));\n}\n'
     workspace(bench, {"base": [TWO_ROUNDS + cast("triple") + "#[test]\nfn runs() {}\n"], "apart": [spy]})
     reply = bench.reox("fix", "--format=json")
     assert "a package that seemed unaffected fails its tests" in reply.err
