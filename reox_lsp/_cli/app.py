@@ -1,4 +1,7 @@
-"""The commands and their flags. Each hands over to a module that does its job."""
+"""The commands and their flags. Each hands over to a module that does its job.
+
+Those are imported late, so that no command waits for the modules of the others.
+"""
 
 import asyncio
 import io
@@ -6,22 +9,16 @@ import os
 import signal
 import sys
 from collections.abc import Coroutine
-from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
 from typer import Argument, Option
 
-from reox_lsp._cli import doctor as doctor_command
-from reox_lsp._cli import log as log_command
-from reox_lsp._cli import options, terminal, upkeep
-from reox_lsp._cli import scan as scan_command
-from reox_lsp._cli import verify as verify_command
+from reox_lsp._cli import options, terminal
 from reox_lsp._cli.options import FindingsFormat, Format
 from reox_lsp._cli.scope import Scope
 from reox_lsp._domain.errors import ReoxError
-from reox_lsp._engine.result import Wish
 from reox_lsp._workspace.settings import Overrides
 
 _BAD_INPUT = 2
@@ -75,6 +72,8 @@ def _finish(work: Coroutine[None, None, int], mend: str = "") -> NoReturn:
 
 def _show_version(wanted: bool) -> None:
     if wanted:
+        from importlib.metadata import version
+
         terminal.show(f"reox {version('reox-lsp')}")
         raise typer.Exit
 
@@ -102,6 +101,8 @@ def scan(
     exclude: options.Exclude = None,
 ) -> None:
     """List unidiomatic code. Runs none of it, and no compiler."""
+    from reox_lsp._cli import scan as scan_command
+
     flags = Overrides(flags=options.choices(select, ignore, exclude))
     scope = Scope(paths or (), lines or (), packages or (), since, shard)
     _finish(scan_command.scan(scope, flags, form, check=check))
@@ -146,6 +147,9 @@ def fix(
     budget_money: options.BudgetMoney = None,
 ) -> None:
     """Idiomize, and print the verified diff."""
+    from reox_lsp._cli import fix as fix_command
+    from reox_lsp._engine.result import Wish
+
     checks = build_command, test_command, run_command, run_expect, run_timeout, no_sandbox
     flags = options.overrides(
         *checks,
@@ -157,9 +161,6 @@ def fix(
         cargo=options.cargo(features, all_features, no_default_features, target),
         **options.choices(select, ignore, exclude),
     )
-    # Its modules are slow to import, and a scan needs none of them.
-    from reox_lsp._cli import fix as fix_command
-
     scope = Scope(paths or (), lines or (), packages or (), since, shard)
     manner = fix_command.Manner(form, write, check, interactive, patches, time_limit, no_cache, jobs, cluster)
     mend = " The same command goes on from what was verified." * (goal is None and not no_cache)
@@ -190,6 +191,8 @@ def verify(
     no_sandbox: options.NoSandbox = False,
 ) -> None:
     """Judge a change that anyone made. Exits with 0 if verified, 1 if rejected, 3 if unverified."""
+    from reox_lsp._cli import verify as verify_command
+
     checks = build_command, test_command, run_command, run_expect, run_timeout, no_sandbox
     cargo = options.cargo(features, all_features, no_default_features, target)
     flags = options.overrides(*checks, min_evidence=min_evidence, cargo=cargo)
@@ -202,18 +205,24 @@ def apply(
     form: options.FormatFlag = Format.TEXT,
 ) -> None:
     """Write exactly the diff that a run showed."""
+    from reox_lsp._cli import upkeep
+
     upkeep.apply(run, form)
 
 
 @app.command()
 def undo(form: options.FormatFlag = Format.TEXT) -> None:
     """Take the last write back."""
+    from reox_lsp._cli import upkeep
+
     upkeep.undo(form)
 
 
 @app.command()
 def init(path: options.OnePath = Path(), form: options.FormatFlag = Format.TEXT) -> None:
     """Write a commented reox.toml for this workspace."""
+    from reox_lsp._cli import upkeep
+
     upkeep.init(path, form)
 
 
@@ -235,6 +244,8 @@ def doctor(
     base_url: options.BaseUrl = None,
 ) -> None:
     """Check the tools and settings on the untouched code. What fails is tried without the sandbox too."""
+    from reox_lsp._cli import doctor as doctor_command
+
     checks = build_command, test_command, run_command, run_expect, run_timeout, no_sandbox
     cargo = options.cargo(features, all_features, no_default_features, target)
     flags = options.overrides(*checks, model=model, base_url=base_url, cargo=cargo)
@@ -252,6 +263,8 @@ def log(
     form: options.FormatFlag = Format.TEXT,
 ) -> None:
     """Show past runs, their attempts, and why each was turned down."""
+    from reox_lsp._cli import log as log_command
+
     log_command.log(run, attempt, form, everywhere=everywhere, request=request)
 
 
@@ -275,7 +288,6 @@ def rules(
     form: options.FormatFlag = Format.TEXT,
 ) -> None:
     """Show the manual of the built-in rules, and of your own."""
-    # Some rules are slow to import, and most commands never need them.
     from reox_lsp._cli import rules as rules_command
 
     rules_command.rules(name, form)
@@ -284,6 +296,8 @@ def rules(
 @app.command()
 def clean(form: options.FormatFlag = Format.TEXT) -> None:
     """Delete the private copies and their builds. The journal stays."""
+    from reox_lsp._cli import upkeep
+
     upkeep.clean(form)
 
 

@@ -1,5 +1,6 @@
 """The entry points. The server's start must not wait for the command line's imports."""
 
+import gc
 import sys
 
 from reox_lsp._workspace.model_key import withdraw_key
@@ -12,6 +13,8 @@ def main() -> None:
 
         serve()
         return
+    # Imports and analyses make many objects that stay, and the usual threshold would sift them over and over.
+    gc.set_threshold(100_000)
     from reox_lsp._cli.app import run_app
 
     run_app()

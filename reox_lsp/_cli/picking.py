@@ -13,7 +13,7 @@ from reox_lsp._domain.verdicts import Verdict
 from reox_lsp._engine.events import Listener
 from reox_lsp._engine.portions import Portion, portions_of, verify_part, with_portions
 from reox_lsp._engine.result import Result
-from reox_lsp._engine.session import Subject
+from reox_lsp._engine.subject import Subject
 
 _HELP = "y takes it, n leaves it, a takes it and all the rest, q leaves it and all the rest"
 

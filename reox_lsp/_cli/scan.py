@@ -9,10 +9,9 @@ from reox_lsp._cli.options import FindingsFormat
 from reox_lsp._cli.sarif import Remark, as_sarif
 from reox_lsp._cli.scope import Scope
 from reox_lsp._cli.targets import common_root
-from reox_lsp._domain.findings import Finding
+from reox_lsp._domain.findings import Finding, by_path
 from reox_lsp._domain.lines import Lines
-from reox_lsp._engine.goals import by_path
-from reox_lsp._engine.leftovers import skip_notices
+from reox_lsp._engine.bulk_scan import scan_all
 from reox_lsp._engine.survey import Survey
 from reox_lsp._idioms.choice import is_lint
 from reox_lsp._workspace.settings import Overrides
@@ -25,14 +24,14 @@ async def scan(scope: Scope, flags: Overrides, form: FindingsFormat, *, check: b
     for subject, regions in targets:
         by_file, survey = by_path(regions), Survey(subject.workspace, subject.settings)
         texts = {file: file.read_bytes() for file in sorted(by_file)}
-        found = await survey.findings_on_disk(list(texts), texts)
+        found = await scan_all(survey, texts)
         if lints := [
             name for name in subject.settings.select if is_lint(name) or name in ("clippy", "rustc")
         ]:
             terminal.say(
                 ("note: ", "bold cyan"), f"scan runs no linter. Only `reox fix` checks {', '.join(lints)}."
             )
-        for notice in skip_notices(texts, survey, terminal.near):
+        for notice in survey.skip_notices(texts, terminal.near):
             terminal.say(("note: ", "bold cyan"), notice)
         for file, text in texts.items():
             wanted = (

@@ -13,8 +13,8 @@ from reox_lsp._domain.edits import Span
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.findings import Region
 from reox_lsp._domain.lines import Lines, split_lines
-from reox_lsp._engine.session import Subject
 from reox_lsp._engine.shares.splitting import dealt
+from reox_lsp._engine.subject import Subject
 from reox_lsp._workspace import git, manifests
 from reox_lsp._workspace.discovery import existing
 from reox_lsp._workspace.settings import Overrides
@@ -82,8 +82,8 @@ def _of_shard(targets: Targets, shard: str) -> Targets:
     match = _SHARD.fullmatch(shard)
     if match is None or not 1 <= int(match[1]) <= int(match[2]):
         raise ReoxError(f"--shard {shard} is no shard. Write K/N with K from 1 to N, such as 2/4.")
-    texts = {region.path: region.path.read_bytes() for _, regions in targets for region in regions}
-    own = set(dealt(texts, int(match[2]))[int(match[1]) - 1])
+    lines = {each.path: each.path.read_bytes().count(b"\n") for _, regions in targets for each in regions}
+    own = set(dealt(lines, int(match[2]))[int(match[1]) - 1])
     return [(subject, [each for each in regions if each.path in own]) for subject, regions in targets]
 
 

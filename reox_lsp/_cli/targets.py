@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from reox_lsp._domain.errors import ReoxError
-from reox_lsp._engine.session import Subject
+from reox_lsp._engine.subject import Subject
 from reox_lsp._workspace import manifests
 from reox_lsp._workspace.discovery import Kind, Workspace, discover, existing
 from reox_lsp._workspace.settings import Overrides, load_settings

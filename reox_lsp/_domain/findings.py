@@ -1,5 +1,6 @@
 """What is unidiomatic, and where a person asked reox to look."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,3 +32,10 @@ class Region:
         if self.rule is not None:
             return rule == self.rule and (self.span is None or span.start == self.span.start)
         return self.span is None or self.span.overlaps(span)
+
+
+def by_path(regions: Sequence[Region]) -> dict[Path, list[Region]]:
+    found: dict[Path, list[Region]] = {}
+    for region in regions:
+        found.setdefault(region.path, []).append(region)
+    return found

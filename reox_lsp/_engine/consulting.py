@@ -14,7 +14,7 @@ from reox_lsp._engine.free_rounds import FreeRounds
 from reox_lsp._engine.metering import open_model
 from reox_lsp._engine.model_loop import ModelLoop
 from reox_lsp._engine.result import ModelUse, Wish
-from reox_lsp._engine.session import Subject
+from reox_lsp._engine.subject import Subject
 from reox_lsp._gates.inputs.witness import InputsWitness
 from reox_lsp._proposers.model.briefing import Briefing
 from reox_lsp._proposers.model.inputs import ModelAuthor

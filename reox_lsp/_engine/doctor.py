@@ -9,7 +9,8 @@ from pathlib import Path
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._engine.events import Event, Listener, Notice, Progress
-from reox_lsp._engine.session import Session, Subject, open_project
+from reox_lsp._engine.session import Session, open_project
+from reox_lsp._engine.subject import Subject
 from reox_lsp._workspace.baseline import Baseline, BrokenKernelError, take_baseline
 from reox_lsp._workspace.crate_files import files_of
 from reox_lsp._workspace.homes import user_settings_file

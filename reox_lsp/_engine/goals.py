@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from reox_lsp._domain.edits import Span
-from reox_lsp._domain.findings import Finding, Region
+from reox_lsp._domain.findings import Finding, Region, by_path
 from reox_lsp._domain.rewrite import Goal, Rewrite
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._engine.survey import Survey
@@ -101,10 +101,3 @@ def independent(rewrites: Iterable[Rewrite]) -> list[Rewrite]:
 def _collides(taken: list[Span], extent: Span) -> bool:
     index = bisect_left(taken, extent)
     return any(other.touches(extent) for other in taken[max(0, index - 1) : index + 1])
-
-
-def by_path(regions: Sequence[Region]) -> dict[Path, list[Region]]:
-    found: dict[Path, list[Region]] = {}
-    for region in regions:
-        found.setdefault(region.path, []).append(region)
-    return found

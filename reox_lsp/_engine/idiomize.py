@@ -16,7 +16,8 @@ from reox_lsp._engine.free_rounds import FreeRounds
 from reox_lsp._engine.goals import clippy_goals, rule_goals
 from reox_lsp._engine.leftovers import with_leftovers, within_bounds
 from reox_lsp._engine.result import Result, Wish
-from reox_lsp._engine.session import Session, Subject, open_project, start_session
+from reox_lsp._engine.session import Session, open_project, start_session
+from reox_lsp._engine.subject import Subject
 from reox_lsp._engine.survey import Survey
 from reox_lsp._idioms.choice import is_lint
 from reox_lsp._workspace.baseline import keep_baseline

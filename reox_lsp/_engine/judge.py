@@ -138,16 +138,15 @@ class Judge:
             part = pending.popleft()
             checked = await self._hear([*accepted, *part], depth - 1)
             report = checked.report
-            culprits = [each for each in part if each in report.culprits]
             if checked.passed:
                 accepted += part
             elif len(part) == 1:
                 # An earlier gate may have the better reason.
                 refused[part[0]] = await self._check([*accepted, *part], depth)
-            elif await self._are_to_blame(culprits, report, part, depth):
+            elif culprits := await self._surely_at_fault(part, report, depth):
                 checked = replace(checked, runs=(*whole.runs[:-1], *checked.runs))
                 refused |= {each: checked.singling_out(each) for each in culprits}
-                rest = [each for each in part if each not in report.culprits]
+                rest = [each for each in part if each not in refused]
                 pending.extendleft([rest] if rest else [])
             else:
                 cleared = [rewrite for rewrite in part if rewrite not in report.suspects]
@@ -159,15 +158,14 @@ class Judge:
                 pending.extendleft([second, first])
         return accepted
 
-    async def _are_to_blame(
-        self, culprits: list[Rewrite], report: Report, part: list[Rewrite], depth: int
-    ) -> bool:
+    async def _surely_at_fault(self, part: list[Rewrite], report: Report, depth: int) -> list[Rewrite]:
         """A fault in a rewrite's own code can be another's doing, unless it stays without the others."""
-        if not culprits or report.is_certain or len(culprits) > _FEW_CULPRITS:
-            return bool(culprits)
-        if not 1 < len(culprits) < len(part) / _FEW_CULPRITS:
-            return False
-        return (await self._hear(culprits, depth - 1)).report.culprits.keys() >= set(culprits)
+        culprits = [each for each in part if each in report.culprits]
+        if report.is_certain or len(culprits) > _FEW_CULPRITS:
+            return culprits
+        if len(part) <= _FEW_CULPRITS:
+            return []
+        return [each for each in culprits if each in (await self._hear([each], depth - 1)).report.culprits]
 
     async def _check(self, rewrites: Sequence[Rewrite], depth: int) -> _Checked:
         """Through the first `depth` gates, or up to the one that objects."""

@@ -1,7 +1,6 @@
 """What a run does not touch, and why: whole files at its start, and findings at its end."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,30 +11,15 @@ from reox_lsp._engine.goals import findings_in
 from reox_lsp._engine.result import Result
 from reox_lsp._engine.survey import Survey
 
-_MOST_NAMED = 3
-
 
 def within_bounds(
     regions: Sequence[Region], snapshot: Snapshot, survey: Survey, listener: Listener
 ) -> list[Region]:
     texts = {path: snapshot.texts.get(path, b"") for path in sorted({region.path for region in regions})}
-    for notice in skip_notices(texts, survey, snapshot.name):
+    for notice in survey.skip_notices(texts, snapshot.name):
         listener(Notice(notice))
     allowed = {path for path, text in texts.items() if not survey.why_left_alone(path, text)}
     return [region for region in regions if region.path in allowed]
-
-
-def skip_notices(
-    texts: Mapping[Path, bytes], survey: Survey, name_of: Callable[[Path], str]
-) -> Iterator[str]:
-    left_alone: dict[str, list[str]] = defaultdict(list)
-    for path, text in texts.items():
-        if why := survey.why_left_alone(path, text):
-            left_alone[why].append(name_of(path))
-    for why, names in left_alone.items():
-        more = f" and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
-        ending = f"are {why}, so they were" if len(names) > 1 else f"is {why}, so it was"
-        yield f"{', '.join(names[:_MOST_NAMED])}{more} {ending} skipped"
 
 
 async def with_leftovers(

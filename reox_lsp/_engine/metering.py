@@ -23,7 +23,7 @@ from reox_lsp._engine.budget import Budget, prompt_tokens_of, tokens_in
 from reox_lsp._engine.events import Exchange, Listener, ModelStopped, Outcome, Progress, Spending
 from reox_lsp._engine.journal import spent_in_this_run
 from reox_lsp._engine.replays import Replays
-from reox_lsp._engine.session import Subject
+from reox_lsp._engine.subject import Subject
 from reox_lsp._proposers.model.complaints import quoted
 from reox_lsp._proposers.model.courier import Courier, DeclinedError, SilenceError
 from reox_lsp._proposers.model.endpoint import choose_endpoint

@@ -6,7 +6,7 @@ from reox_lsp._domain.chat import BadReplyError, ModelStoppedError, Request, Tur
 from reox_lsp._engine.doctor import Diagnosis, Health
 from reox_lsp._engine.events import Event, Exchange, Listener, Progress, Spending
 from reox_lsp._engine.metering import open_model
-from reox_lsp._engine.session import Subject
+from reox_lsp._engine.subject import Subject
 from reox_lsp._proposers.model.dialect import LEAST_REPLY_TOKENS
 from reox_lsp._proposers.model.endpoint import choose_endpoint
 from reox_lsp._proposers.model.prompting import prompt

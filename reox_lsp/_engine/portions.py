@@ -11,7 +11,7 @@ from reox_lsp._domain.rewrite import Proposer
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._engine.events import Attempt, Listener
 from reox_lsp._engine.result import Result
-from reox_lsp._engine.session import Subject
+from reox_lsp._engine.subject import Subject
 from reox_lsp._engine.verify import verify_rewrite
 from reox_lsp._proposers.patch_file import rewrite_between
 

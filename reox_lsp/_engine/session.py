@@ -1,15 +1,15 @@
 """A leased shadow with its baseline taken: all that judging a rewrite needs."""
 
 import asyncio
-from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.gate import FindingSource, Gate, Referee, Witness
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._engine.events import Listener, Notice, Progress
+from reox_lsp._engine.subject import Subject
 from reox_lsp._gates.better import BetterGate
 from reox_lsp._gates.boot.gate import BootGate
 from reox_lsp._gates.boot.observer import BootObserver
@@ -32,40 +32,12 @@ from reox_lsp._gates.tests import TestGate
 from reox_lsp._workspace.affected import PackageGraph
 from reox_lsp._workspace.baseline import Baseline, BrokenBaselineError, cached_baseline
 from reox_lsp._workspace.configuration import Configuration
-from reox_lsp._workspace.discovery import Kind, Workspace
+from reox_lsp._workspace.discovery import Kind
 from reox_lsp._workspace.homes import workspace_cache
 from reox_lsp._workspace.layout import layout_of
 from reox_lsp._workspace.project import Project, require_rust
 from reox_lsp._workspace.sandbox import Mechanism, find_sandbox
-from reox_lsp._workspace.settings import Settings
 from reox_lsp._workspace.shadow import lease
-from reox_lsp._workspace.snapshots import take_snapshot
-
-
-@dataclass(frozen=True)
-class Subject:
-    """A workspace as a person has it: `buffers` are the editor's unsaved texts."""
-
-    workspace: Workspace
-    settings: Settings
-    buffers: Mapping[Path, bytes] = field(default_factory=dict)
-    # Nobody has asked for this work yet, so it gives way to any other.
-    is_ahead: bool = False
-
-    @property
-    def cache(self) -> Path:
-        return workspace_cache(self.workspace.identity)
-
-    def with_buffers(self, buffers: Mapping[Path, bytes]) -> "Subject":
-        return replace(self, buffers=dict(buffers))
-
-    async def snapshot(self) -> Snapshot:
-        def take() -> Snapshot:
-            return take_snapshot(
-                layout_of(self.workspace, self.settings, self.buffers), self.buffers, self.cache
-            )
-
-        return await asyncio.to_thread(take)
 
 
 class Session:

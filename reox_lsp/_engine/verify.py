@@ -15,7 +15,8 @@ from reox_lsp._domain.verdicts import Evidence, Verdict, required_evidence
 from reox_lsp._engine.course import attempt_of
 from reox_lsp._engine.events import Attempt, Listener, Progress
 from reox_lsp._engine.judge import Judge, Ruling, verdict_on
-from reox_lsp._engine.session import Subject, open_project, start_session
+from reox_lsp._engine.session import open_project, start_session
+from reox_lsp._engine.subject import Subject
 from reox_lsp._gates.evidence import EvidenceGate
 from reox_lsp._proposers.patch_file import patched_texts, rewrite_between, text_of
 from reox_lsp._syntax.items import items_of

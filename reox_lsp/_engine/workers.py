@@ -4,19 +4,53 @@ import asyncio
 import multiprocessing
 import os
 import signal
+import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from multiprocessing.connection import wait
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from reox_lsp._workspace.cores import core_count
 
 Result = TypeVar("Result")
 _MOST_WORKERS = 4
+# Each keeps trees of its own.
+_MOST_FORKS = 8
+_inherited: list[Callable[[], Any]] = []
 
 
 async def in_worker(function: Callable[..., Result], *arguments: object) -> Result:
     return await asyncio.get_running_loop().run_in_executor(_pool(), function, *arguments)
+
+
+async def in_forks(jobs: Sequence[Callable[[], Result]]) -> list[Result]:
+    """On every core, for a process with no busy thread. The jobs are inherited, and only results are pickled."""
+    if sys.platform != "linux" or core_count() == 1:
+        return [job() for job in jobs]
+    size = min(core_count(), _MOST_FORKS)
+    forks = ProcessPoolExecutor(size, multiprocessing.get_context("fork"), _inherit, (jobs,))
+    others = multiprocessing.active_children()
+    try:
+        futures = [forks.submit(_inherited_job, number) for number in range(len(jobs))]
+        return await asyncio.gather(*map(asyncio.wrap_future, futures))
+    except BaseException:
+        for fork in (each for each in multiprocessing.active_children() if each not in others):
+            fork.kill()
+        raise
+    finally:
+        forks.shutdown()
+
+
+def _inherit(jobs: Sequence[Callable[[], Any]]) -> None:
+    signal.set_wakeup_fd(-1)  # It is the parent's.
+    _follow_parent()
+    _inherited[:] = jobs
+
+
+def _inherited_job(number: int) -> Any:
+    return _inherited[number]()
 
 
 def end_workers() -> None:
@@ -32,7 +66,7 @@ def end_workers() -> None:
 def _pool() -> ProcessPoolExecutor:
     # A worker starts in the user's folder, and must not import their files.
     os.environ["PYTHONSAFEPATH"] = "1"
-    workers = min(_MOST_WORKERS, os.cpu_count() or 1)
+    workers = min(_MOST_WORKERS, core_count())
     return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), initializer=_follow_parent)
 
 

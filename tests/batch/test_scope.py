@@ -190,3 +190,23 @@ def test_the_commands_of_the_pre_commit_hooks_work_on_named_files(bench):
     modules(bench, {"staged": cast("one"), "other": cast("two")})
     assert [bench.reox(*hook, "src/staged.rs").code for hook in (scan, fix, scan)] == [1, 0, 0]
     assert bench.read("src/other.rs") == cast("two")
+
+
+def test_a_scan_on_every_core_finds_what_one_of_each_file_does(bench):
+    padding = f"// {'.' * 99}\n" * 700
+    unsafe = "pub fn nothing() -> u32 {\n    unsafe { 1 }\n}\n"
+    silenced = "// reox: allow(literal-cast)\n" + cast("quiet")
+    aliased = "pub fn same(x: crate::Word) -> u32 {\n    x as u32\n}\n"
+    workspace(
+        bench,
+        {"first": [padding + THREE + unsafe], "second": [f"{padding}pub mod inner;\npub type Word = u32;\n"]},
+    )
+    bench.write({"second/src/inner.rs": padding + silenced + aliased, "second/tests/all.rs": THREE})
+    files = ["first/src/lib.rs", "second/src/inner.rs", "second/src/lib.rs", "second/tests/all.rs"]
+    together = bench.reox("scan").out
+    assert together == "".join(bench.reox("scan", file).out for file in files)
+    assert [line.split(": ")[1] for line in together.splitlines()] == [
+        *["literal-cast"] * 3,
+        "needless-unsafe",
+        "redundant-cast",
+    ]

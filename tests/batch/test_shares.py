@@ -108,7 +108,9 @@ def test_shares_that_pass_only_apart_are_not_delivered_together(bench):
     modules(bench, {"first": cast("one"), "second": cast("two")}, either)
     reply = bench.reox("fix", "--format=json", "--jobs", "2")
     assert "not verified once merged" in reply.err
-    assert [each["verdict"] for each in reply.json["rewrites"]] == ["verified", "rejected"]
+    assert [each["verdict"] for each in reply.json["rewrites"]] == ["verified", "rejected", "rejected"], (
+        "the rule's, and then clippy's"
+    )
 
 
 @pytest.mark.needs("git")

@@ -6,7 +6,8 @@ from importlib import resources
 
 import pytest
 
-from reox_lsp._engine.session import Subject, open_project
+from reox_lsp._engine.session import open_project
+from reox_lsp._engine.subject import Subject
 from reox_lsp._gates.compare.targets import targets_of
 from reox_lsp._workspace.discovery import workspace_of
 from reox_lsp._workspace.settings import Overrides, load_settings

@@ -8,7 +8,7 @@ from reox_lsp._domain.chat import Form, Request, Turn
 from reox_lsp._engine.events import Exchange, Spending
 from reox_lsp._engine.journal import journaled
 from reox_lsp._engine.metering import open_model
-from reox_lsp._engine.session import Subject
+from reox_lsp._engine.subject import Subject
 from reox_lsp._workspace.discovery import Kind, Workspace
 from reox_lsp._workspace.settings import Overrides, load_settings
 

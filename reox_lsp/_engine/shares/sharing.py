@@ -13,6 +13,7 @@ from reox_lsp._engine.batch import Batch, Pool, PoolError
 from reox_lsp._engine.checkpoints import Checkpoint
 from reox_lsp._engine.course import Course
 from reox_lsp._engine.events import Notice, Progress
+from reox_lsp._engine.goals import findings_in
 from reox_lsp._engine.release import release_fingerprint
 from reox_lsp._engine.shares.merging import merged
 from reox_lsp._engine.shares.messages import Reply, Request
@@ -49,8 +50,8 @@ async def head_start(course: Course, pool: Pool, batch: Batch) -> Checkpoint | N
         do_here(error, "all of the work")
         return None
     request = _request(course, contents, batch)
-    texts = {region.path: course.latest.texts.get(region.path, b"") for region in course.regions}
-    shares = [paths for paths in dealt(texts, size) if paths]
+    findings = await findings_in(course.survey, course.latest, course.regions)
+    shares = [paths for paths in dealt({path: len(findings[path]) for path in findings}, size) if paths]
     course.listener(Progress(f"waiting for {len(shares)} worker{'s' * (len(shares) > 1)}"))
     return await merged(course, await all_of([result_of(paths) for paths in shares]))
 

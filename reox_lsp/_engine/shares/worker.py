@@ -18,8 +18,9 @@ from reox_lsp._engine.events import Attempt
 from reox_lsp._engine.idiomize import Run
 from reox_lsp._engine.release import release_fingerprint
 from reox_lsp._engine.result import Wish
-from reox_lsp._engine.session import Subject, open_project
+from reox_lsp._engine.session import open_project
 from reox_lsp._engine.shares.messages import Greeting, Reply, Request
+from reox_lsp._engine.subject import Subject
 from reox_lsp._workspace.homes import workspace_cache
 from reox_lsp._workspace.mirror import Mirror
 from reox_lsp._workspace.model_key import withdraw_key

@@ -11,7 +11,7 @@ from reox_lsp._domain.rewrite import Proposer
 from reox_lsp._engine.events import Attempt
 from reox_lsp._engine.journal import Journal
 from reox_lsp._engine.result import Result
-from reox_lsp._engine.session import Subject
+from reox_lsp._engine.subject import Subject
 from reox_lsp._lsp.backstage.wording import refusal
 from reox_lsp._lsp.contracts import Front, Mark, Order
 from reox_lsp._workspace.model_key import redact, secrets_near

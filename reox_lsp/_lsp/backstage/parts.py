@@ -9,7 +9,7 @@ from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._engine.events import Listener
 from reox_lsp._engine.moving import Obstacle, move
 from reox_lsp._engine.result import Result
-from reox_lsp._engine.session import Subject
+from reox_lsp._engine.subject import Subject
 from reox_lsp._lsp.backstage.marks import Marker
 from reox_lsp._lsp.backstage.ready import bearing_on_verdicts
 from reox_lsp._lsp.backstage.subjects import subject_of, text_of

@@ -12,7 +12,7 @@ from reox_lsp._domain.snapshot import FileChange, Snapshot, content_hash
 from reox_lsp._domain.verdicts import Evidence, Verdict
 from reox_lsp._engine.portions import Portion, with_portions
 from reox_lsp._engine.result import Result
-from reox_lsp._engine.session import Subject
+from reox_lsp._engine.subject import Subject
 from reox_lsp._lsp.backstage.marks import shown_file
 from reox_lsp._lsp.backstage.wording import counted
 from reox_lsp._lsp.contracts import Json, Mark, Preview

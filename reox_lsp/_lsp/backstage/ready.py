@@ -7,7 +7,7 @@ from reox_lsp._domain.verdicts import Verdict
 from reox_lsp._engine.events import Event, Listener, Progress
 from reox_lsp._engine.idiomize import idiomize
 from reox_lsp._engine.result import Result
-from reox_lsp._engine.session import Subject
+from reox_lsp._engine.subject import Subject
 from reox_lsp._lsp.backstage.subjects import as_promised
 from reox_lsp._workspace.sandbox import Mechanism, find_sandbox
 from reox_lsp._workspace.settings import NOT_ABOUT_CHECKS, Settings, VerifyAhead

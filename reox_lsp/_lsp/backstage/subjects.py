@@ -9,7 +9,7 @@ from reox_lsp._domain.diffs import word_edits
 from reox_lsp._domain.edits import OffsetMap, Span
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.findings import Region
-from reox_lsp._engine.session import Subject
+from reox_lsp._engine.subject import Subject
 from reox_lsp._lsp.contracts import Order, State
 from reox_lsp._lsp.renames import renamed
 from reox_lsp._syntax.items import items_of

@@ -8,7 +8,8 @@ from reox_lsp._domain.edits import Edit, Span
 from reox_lsp._domain.rewrite import FileEdits, Proposer, Rewrite
 from reox_lsp._domain.trial import Trial
 from reox_lsp._domain.verdicts import Status
-from reox_lsp._engine.session import Subject, open_project
+from reox_lsp._engine.session import open_project
+from reox_lsp._engine.subject import Subject
 from reox_lsp._gates.changes import changes_of
 from reox_lsp._gates.compare.witness import CompareWitness
 from reox_lsp._workspace.discovery import workspace_of
