@@ -22,7 +22,8 @@ async def scan_all(survey: Survey, texts: Mapping[Path, bytes]) -> _Found:
     if sum(map(len, texts.values())) < _FEWEST_BYTES:
         return await survey.findings_on_disk(list(texts), texts)
     sources = survey.sources_around(list(texts), texts)
-    crates, is_silenced = list(survey.crates(sources, texts)), survey.silence_in(sources)
+    wanted = {path for path, text in texts.items() if not survey.why_left_alone(path, text)}
+    crates, is_silenced = list(survey.crates(sources, wanted)), survey.silence_in(sources)
     own = tuple(survey.choice.own.values())
 
     def of_file(path: Path, facts: CrateFacts) -> _Found:
@@ -32,13 +33,13 @@ async def scan_all(survey: Survey, texts: Mapping[Path, bytes]) -> _Found:
     declared = iter(await in_forks([partial(_declared, text) for crate in crates for text in crate.values()]))
     # A whole package is the longest job, so those go first.
     jobs: list[Callable[[], _Found]] = [
-        partial(survey.unsafe_findings, sources, [path for path in crate if path in texts])
+        partial(survey.unsafe_findings, sources, [path for path in crate if path in wanted])
         for crate in crates
     ]
     for crate in crates:
         dialect = survey.dialect(next(iter(crate)), sources)
         facts = CrateFacts(dialect, frozenset().union(*islice(declared, len(crate))))
-        jobs += [partial(of_file, path, facts) for path in crate if path in texts]
+        jobs += [partial(of_file, path, facts) for path in crate if path in wanted]
     found: dict[Path, list[Finding]] = {path: [] for path in texts}
     for path, findings in (pair for part in await in_forks(jobs) for pair in part.items()):
         found[path] = sorted([*found[path], *findings], key=lambda each: (each.span, each.rule))

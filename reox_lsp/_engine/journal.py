@@ -87,9 +87,7 @@ class Journal:
         # Measuring here would hold up the editor's other jobs. It has measured an edit that was applied.
         if self._is_for_editor and "gains" not in vars(result):
             return None
-        measures = {row.key: {"before": row.before, "after": row.after} for row in result.gains.rows}
-        measures["unsafe_lines"] |= result.gains.ways_out_of_unsafe
-        return measures
+        return result.gains.as_json()
 
     def _json(self, value: object) -> bytes:
         return redact(json.dumps(value), [json.dumps(key)[1:-1] for key in self._keys]).encode()

@@ -26,7 +26,7 @@ async def in_worker(function: Callable[..., Result], *arguments: object) -> Resu
 
 
 async def in_forks(jobs: Sequence[Callable[[], Result]]) -> list[Result]:
-    """On every core, for a process with no busy thread. The jobs are inherited, and only results are pickled."""
+    """On every core, for a process with no busy thread. Only the results are pickled."""
     if sys.platform != "linux" or core_count() == 1:
         return [job() for job in jobs]
     size = min(core_count(), _MOST_FORKS)
@@ -34,13 +34,14 @@ async def in_forks(jobs: Sequence[Callable[[], Result]]) -> list[Result]:
     others = multiprocessing.active_children()
     try:
         futures = [forks.submit(_inherited_job, number) for number in range(len(jobs))]
-        return await asyncio.gather(*map(asyncio.wrap_future, futures))
+        results: list[Result] = await asyncio.gather(*map(asyncio.wrap_future, futures))
     except BaseException:
         for fork in (each for each in multiprocessing.active_children() if each not in others):
             fork.kill()
         raise
     finally:
         forks.shutdown()
+    return results
 
 
 def _inherit(jobs: Sequence[Callable[[], Any]]) -> None:

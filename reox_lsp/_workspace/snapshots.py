@@ -16,7 +16,7 @@ from reox_lsp._workspace.store import read_cache, write_cache
 
 MOST_FILES = 200_000
 MOST_BYTES = 8 * 1024**3
-_VERSION_CONTROL = frozenset({".git", ".hg", ".jj", ".svn"})
+_NEVER_READ = frozenset({".git", ".hg", ".jj", ".svn", "reox-report.html"})
 # A file this young could change again within the same tick of the file system's clock.
 _SETTLED_AFTER_NS = 2_000_000_000
 
@@ -82,7 +82,7 @@ def _listing(layout: Layout) -> tuple[dict[Path, os.stat_result], dict[Path, str
 
 def _entries(folder: Path) -> list[tuple[Path, os.stat_result]]:
     try:
-        names = [path for path in folder.iterdir() if path.name not in _VERSION_CONTROL]
+        names = [path for path in folder.iterdir() if path.name not in _NEVER_READ]
     except OSError:
         return []
     found = []
