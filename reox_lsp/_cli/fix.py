@@ -15,14 +15,15 @@ from reox_lsp._cli.picking import picked
 from reox_lsp._cli.scope import Scope
 from reox_lsp._cli.series import check_folder, write_series
 from reox_lsp._cli.targets import common_root
+from reox_lsp._cli.upkeep import settle
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._engine.batch import Batch, Pool
 from reox_lsp._engine.events import Event, Listener
 from reox_lsp._engine.idiomize import idiomize
 from reox_lsp._engine.journal import Journal, journaled
-from reox_lsp._engine.past_runs import write_run
 from reox_lsp._engine.result import Result, Wish
 from reox_lsp._engine.shares.pools import LocalPool, cluster_pool
+from reox_lsp._engine.writing import write_run
 from reox_lsp._workspace.settings import Overrides
 
 
@@ -53,6 +54,7 @@ class Manner:
 
 async def fix(scope: Scope, flags: Overrides, wish: Wish, manner: Manner) -> int:
     manner.check_flags()
+    settle(*scope.paths)
     deadline = None if manner.time_limit is None else time.monotonic() + manner.time_limit
     targets = await scope.targets(flags)
     roots = list(dict.fromkeys(subject.workspace.root for subject, _ in targets))

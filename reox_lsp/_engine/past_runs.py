@@ -1,4 +1,4 @@
-"""Reads the journal, and writes or takes back what a past run showed."""
+"""Reads the journal."""
 
 import json
 from collections.abc import Iterator
@@ -11,9 +11,8 @@ from typing import Any
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.snapshot import FileChange, content_hash
 from reox_lsp._engine.events import Spending
-from reox_lsp._engine.journal import FORMAT, RECORDS_FILE, Journal, runs_home
+from reox_lsp._engine.journal import FORMAT, RECORDS_FILE, runs_home
 from reox_lsp._workspace.store import read_cache
-from reox_lsp._workspace.writer import write_changes
 
 Record = dict[str, Any]
 
@@ -27,9 +26,13 @@ class PastRun:
     def name(self) -> str:
         return self.folder.name
 
+    @property
+    def is_readable(self) -> bool:
+        return bool(self.header["format"] <= FORMAT)
+
     @cached_property
     def records(self) -> list[Record]:
-        if self.header["format"] > FORMAT:
+        if not self.is_readable:
             raise ReoxError(f"run {self.name} was written by a newer reox. Upgrade reox to read it.")
         return list(_records(self.folder))
 
@@ -95,15 +98,14 @@ class PastRun:
 
 def past_runs(about: Path | None = None) -> list[PastRun]:
     """Newest first."""
-    headers = ((folder, next(_records(folder), {})) for folder in runs_home().glob("*"))
-    runs = [PastRun(folder, header) for folder, header in headers if header.get("kind") == "run"]
+    runs = [run for folder in runs_home().glob("*") if (run := run_named(folder.name))]
     runs.sort(key=lambda run: run.header["time"], reverse=True)
     return [run for run in runs if about is None or run.is_about(about)]
 
 
 def runs_on(root: Path) -> list[PastRun]:
     """Those that this release can read, newest first."""
-    return [run for run in past_runs() if str(root) in run.header["roots"] and run.header["format"] <= FORMAT]
+    return [run for run in past_runs() if str(root) in run.header["roots"] and run.is_readable]
 
 
 def failed_goals(root: Path) -> set[str]:
@@ -133,34 +135,9 @@ def find_run(name: str, cwd: Path) -> PastRun:
     return found[0]
 
 
-def apply_run(name: str | None, cwd: Path) -> PastRun:
-    fixes = (run for run in past_runs(cwd) if run.header["command"] == "fix")
-    run = find_run(name, cwd) if name else next(fixes, None)
-    if run is None:
-        raise ReoxError(f"there is no run to apply in {cwd}. Run `reox fix` first.")
-    if not run.changes():
-        raise ReoxError(f"run {run.name} has no verified diff to write. `reox log {run.name}` shows why.")
-    if all(change.path.is_file() and change.path.read_bytes() == change.new for change in run.changes()):
-        raise ReoxError(f"the diff of run {run.name} is written already. `reox undo` takes it back.")
-    write_run(Journal(run.folder), run.changes())
-    return run
-
-
-def write_run(journal: Journal, changes: list[FileChange]) -> None:
-    write_changes(changes, "Run `reox fix` again.")
-    journal.append("written")
-
-
-def undo_last_write(cwd: Path) -> PastRun:
-    run = max(
-        (run for run in past_runs(cwd) if run.written_at), key=lambda run: run.written_at or "", default=None
-    )
-    if run is None:
-        raise ReoxError(f"reox has written nothing in {cwd} to take back. `reox log` lists the runs.")
-    mend = f"The earlier text is in {run.folder / 'texts'}, and `reox log {run.name}` shows the diff."
-    write_changes([change.reversed() for change in run.changes()], mend)
-    Journal(run.folder).append("undone")
-    return run
+def run_named(name: str) -> PastRun | None:
+    header = next(_records(runs_home() / name), {})
+    return PastRun(runs_home() / name, header) if header.get("kind") == "run" else None
 
 
 def _records(folder: Path) -> Iterator[Record]:

@@ -9,6 +9,7 @@ from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.gate import FindingSource, Gate, Referee, Witness
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._engine.events import Listener, Notice, Progress
+from reox_lsp._engine.storage import keep_under_caps
 from reox_lsp._engine.subject import Subject
 from reox_lsp._gates.better import BetterGate
 from reox_lsp._gates.boot.gate import BootGate
@@ -137,6 +138,7 @@ async def open_project(subject: Subject, snapshot: Snapshot, listener: Listener)
     async with lease(
         subject.cache, layout, sandbox, subject.settings.sandbox, gives_way=subject.is_ahead
     ) as shadow:
+        await asyncio.to_thread(keep_under_caps, subject.settings.storage)
         project = Project(subject.workspace, subject.settings, shadow, snapshot)
         await project.prepare(snapshot)
         yield project

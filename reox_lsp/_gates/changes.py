@@ -62,7 +62,9 @@ def _changes_in(trial: Trial, rewrite: Rewrite, file: FileEdits) -> Iterator[Cha
 
 def _meaningful_tokens(source: Source, span: Span) -> list[Span]:
     """A doc comment is an attribute, which a procedural macro can read."""
-    has_reader = bool(_PROCEDURAL_MACRO.search(source.text))
+    if _PROCEDURAL_MACRO not in source.memory:
+        source.memory[_PROCEDURAL_MACRO] = bool(_PROCEDURAL_MACRO.search(source.text))
+    has_reader = source.memory[_PROCEDURAL_MACRO]
     return [
         span_of(token)
         for token in tokens_in(source, span)

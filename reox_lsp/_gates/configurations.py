@@ -12,12 +12,13 @@ from tree_sitter import Node
 
 from reox_lsp._domain.edits import Span, hull
 from reox_lsp._domain.gate import Change
+from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._domain.trial import Trial
 from reox_lsp._semantics.cfg import Predicate, feature_of
 from reox_lsp._semantics.cfg_dependence import CfgDependence, enclosing_predicates
 from reox_lsp._syntax.items import Item, items_of
 from reox_lsp._syntax.nodes import COMMENTS, descendants, name_of, span_of
-from reox_lsp._syntax.source import Source, parse
+from reox_lsp._syntax.source import Source, parse, tree_cache
 from reox_lsp._workspace import manifests
 from reox_lsp._workspace.configuration import USUAL, Configuration, Features
 from reox_lsp._workspace.discovery import Kind
@@ -46,7 +47,7 @@ class Configurations:
         self._trial = trial
         sides = trial.base.sources(), trial.result.sources()
         self._has_cfg = any(_ANY_CFG.search(text) for side in sides for text in side.values())
-        self._sides = [CfgDependence(side) for side in sides]
+        self._sides = [_dependence_in(side) for side in (trial.base, trial.result)]
         self._sides_in = cache(lambda package: [CfgDependence(_within(side, package)) for side in sides])
         self._outside = [CfgDependence(side, from_outside=True) for side in sides]
         self._features = cache(self._features_of)
@@ -170,6 +171,12 @@ class Configurations:
     def _texts(self, change: Change) -> list[tuple[Source, Sequence[Span]]]:
         trial, path = self._trial, change.path
         return [(parse(trial.old_text(path)), change.old), (parse(trial.new_text(path)), change.new)]
+
+
+@tree_cache(maxsize=2)
+def _dependence_in(side: Snapshot) -> CfgDependence:
+    """Every trial of a round has the same base."""
+    return CfgDependence(side.sources())
 
 
 def _within(sources: Mapping[Path, bytes], folder: Path) -> dict[Path, bytes]:

@@ -7,17 +7,22 @@ import signal
 import subprocess
 import tempfile
 import termios
+import threading
 import time
 import tty
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import IO, cast
 
 import psutil
 
 _WATCH_SECONDS = 0.2
+# Looking for descendants reads every process of the machine, and may take this part of the time at most.
+_WATCH_SHARE = 0.05
+_LAST_RITES = 'while read -r line; do ids=$line; done; [ -z "$ids" ] || kill -s KILL -- $ids'
 TERMINAL_SIZE = (50, 500)
 
 
@@ -82,6 +87,41 @@ async def run(command: Command, *, stdin: bytes = b"", merged: bool = False) -> 
     return process.finished()
 
 
+class _Undertaker:
+    """A shell that outlives this process, even after SIGKILL, to end what that left running."""
+
+    def __init__(self) -> None:
+        self._shell: subprocess.Popen[bytes] | None = None
+        self._targets: dict[int, Collection[int]] = {}
+        self._lock = threading.Lock()
+
+    def note(self, leader: int, strays: Collection[int] | None) -> None:
+        """A process group, and the descendants that have left it. None once they have all ended."""
+        with self._lock:
+            if strays is not None and self._targets.get(leader) == strays:
+                return
+            self._targets.pop(leader, None)
+            self._targets |= {} if strays is None else {leader: strays}
+            ids = (each for group, own in self._targets.items() for each in (-group, *own))
+            if self._shell is None or self._shell.poll() is not None:
+                quiet = subprocess.DEVNULL
+                self._shell = subprocess.Popen(
+                    ["/bin/sh", "-c", _LAST_RITES],
+                    0,
+                    stdin=subprocess.PIPE,
+                    stdout=quiet,
+                    stderr=quiet,
+                    cwd="/",
+                    env={},
+                    start_new_session=True,
+                )
+            with suppress(OSError):
+                cast("IO[bytes]", self._shell.stdin).write(f"{' '.join(map(str, ids))}\n".encode())
+
+
+_undertaker = _Undertaker()
+
+
 class Process:
     """A running command. Leaving `start` ends it."""
 
@@ -90,7 +130,9 @@ class Process:
         self._child = child
         self._limits = limits
         self._streams = dict(zip(streams, (self.stdout, self.stderr), strict=False))
-        self._started = self._watched = time.monotonic()
+        self._started = time.monotonic()
+        self._next_look = self._started + _WATCH_SECONDS
+        _undertaker.note(child.pid, ())
         self._seconds = 0.0
         self._ending: Ending | None = None
         self._descendants: set[psutil.Process] = set()
@@ -141,6 +183,7 @@ class Process:
         for descendant in self._descendants:
             with suppress(psutil.Error):
                 descendant.kill()
+        _undertaker.note(self._child.pid, None)
         for stream in self._streams:
             while self._read(stream):
                 pass
@@ -164,13 +207,20 @@ class Process:
 
     def _watch_memory(self) -> None:
         """Resident memory is watched, because a limit on address space breaks sanitizers and emulators."""
-        if time.monotonic() - self._watched < _WATCH_SECONDS:
+        if time.monotonic() < self._next_look:
             return
-        self._watched = time.monotonic()
+        started, strays = time.thread_time(), []
         for member in self._find_descendants():
             with suppress(psutil.Error):
                 if member.memory_info().rss > self._limits.memory_mb << 20:
                     self._ending = self._ending or Ending.MEMORY
+        for member in self._descendants:
+            with suppress(OSError):
+                strays += [member.pid] * (os.getpgid(member.pid) != self._child.pid)
+        _undertaker.note(self._child.pid, tuple(sorted(strays)))
+        self._next_look = time.monotonic() + max(
+            _WATCH_SECONDS, (time.thread_time() - started) / _WATCH_SHARE
+        )
 
     def _find_descendants(self) -> list[psutil.Process]:
         if self._exit.done():

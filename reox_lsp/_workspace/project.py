@@ -97,7 +97,7 @@ class Project:
         # Lints that were selected by name, and so are turned on.
         self.warned: Sequence[str] = ()
         self._lints: dict[str, Build] = {}
-        self._packages: tuple[str, Sequence[Json]] = "", ()
+        self._packages: tuple[dict[Path, str] | None, Sequence[Json]] = None, ()
 
     @property
     def has_clippy(self) -> bool:
@@ -167,13 +167,12 @@ class Project:
 
     async def packages(self, snapshot: Snapshot) -> Sequence[Json]:
         """The workspace's own, as cargo describes them. There are none if it cannot."""
-        if self._packages[0] != snapshot.digest:
+        # Cargo finds targets by the names of Rust files, and never by their text.
+        key = {path: "" if path.suffix == ".rs" else content for path, content in snapshot.hashes.items()}
+        if self._packages[0] != key:
             await self.shadow.lay(snapshot)
             answer = await self.ask(["cargo", "metadata", "--no-deps", "--format-version=1"])
-            self._packages = (
-                snapshot.digest,
-                json.loads(answer.stdout)["packages"] if answer.succeeded else (),
-            )
+            self._packages = key, json.loads(answer.stdout)["packages"] if answer.succeeded else ()
         return self._packages[1]
 
     async def survey(self, snapshot: Snapshot) -> Build:

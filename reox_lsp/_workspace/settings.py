@@ -29,12 +29,14 @@ NOT_ABOUT_CHECKS = {
     "exclude",
     "idioms",
     "editor",
+    "storage",
     "passed_over",
     "is_base_url_trusted",
     "is_model_trusted",
 }
-# A workspace must not decide where its source and the user's key go, at what cost, or what runs unasked.
-_USERS_OWN = ("model", "base-url", "budget", "editor")
+# A workspace must not decide where its source and the user's key go, at what cost, what runs unasked,
+# or what is deleted.
+_USERS_OWN = ("model", "base-url", "budget", "editor", "storage")
 
 
 def _as_arguments(value: object) -> object:
@@ -173,6 +175,11 @@ class BudgetSettings(_Table):
     output_price: Amount | None = None
 
 
+class StorageSettings(_Table):
+    shadows_gb: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 20
+    journal_mb: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 1000
+
+
 class LoopSettings(_Table):
     plan: bool = True
     tools: bool = True
@@ -223,6 +230,7 @@ class _Written(_Table):
     run: RunSettings = RunSettings()
     boot: BootSettings = BootSettings()
     sandbox: SandboxSettings = SandboxSettings()
+    storage: StorageSettings = StorageSettings()
 
 
 class Settings(_Written):
@@ -272,6 +280,7 @@ def load_settings(
         for key, value in [*preset.items(), *_with_full_paths(table, home).items()]:
             for into in (merged, chosen) if trusted else (merged,):
                 into[key] = _laid_over(into.get(key), key, value)
+    merged["storage"] = chosen.get("storage", {})
     merged["passed-over"] = [key for key in _USERS_OWN if key in shared and shared[key] != merged.get(key)]
     merged["is-base-url-trusted"] = merged.get("base-url") == chosen.get("base-url")
     merged["is-model-trusted"] = merged.get("model") == chosen.get("model")

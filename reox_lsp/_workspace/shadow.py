@@ -21,7 +21,7 @@ from reox_lsp._workspace.mirror import Mirror, remove
 from reox_lsp._workspace.process import Command, Limits
 from reox_lsp._workspace.sandbox import Mount, Sandbox
 from reox_lsp._workspace.settings import SandboxSettings
-from reox_lsp._workspace.store import write_atomically
+from reox_lsp._workspace.store import bytes_in, write_atomically
 
 # Each one costs a target folder of its own.
 _SHADOWS_PER_WORKSPACE = 2
@@ -99,6 +99,7 @@ class Shadow:
     def prepare(self) -> None:
         remove(self.scratch / "tmp")
         (self.scratch / "tmp").mkdir(parents=True)
+        os.utime(self._folder)  # When it was last used.
         wrapper, script = (
             self.scratch / _CAP_LINTS,
             resources.files(__package__).joinpath(_CAP_LINTS).read_bytes(),
@@ -226,19 +227,19 @@ async def _claimed(folder: Path) -> FileLock | None:
     return lock
 
 
-def free_shadows() -> tuple[int, int]:
-    """Deletes every idle shadow and cache. Returns the bytes freed, and how many shadows were busy."""
-    freed = busy = 0
-    for folder in sorted(path for path in shadows_home().glob("*/*") if path.is_dir()):
-        lock = locked(folder)
-        if lock is None:
-            busy += 1
-            continue
-        freed += sum(
-            Path(parent, name).lstat().st_size for parent, _, names in os.walk(folder) for name in names
-        )
-        remove(folder)
-        lock.release()
+def free_shadows(down_to: int = 0) -> tuple[int, int]:
+    """Deletes idle shadows and caches, the oldest first. Gives the bytes freed, and how many were busy."""
+    folders = [path for path in shadows_home().glob("*/*") if path.is_dir()]
+    sizes = {folder: bytes_in(folder) for folder in folders}
+    total, freed, busy = sum(sizes.values()), 0, 0
+    for folder in sorted(folders, key=lambda folder: folder.stat().st_mtime):
+        if down_to and total - freed <= down_to:
+            break
+        if lock := locked(folder):
+            freed += sizes[folder]
+            remove(folder)
+            lock.release()
+        busy += lock is None
     return freed, busy
 
 

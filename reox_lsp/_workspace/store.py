@@ -51,3 +51,12 @@ def keep_newest(folder: Path, count: int) -> None:
     with suppress(OSError):
         for old in sorted(folder.glob("[!.]*"), key=os.path.getmtime)[:-count]:
             old.unlink()
+
+
+def bytes_in(folder: Path) -> int:
+    total = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with suppress(OSError):
+                total += Path(parent, name).lstat().st_size
+    return total

@@ -30,7 +30,7 @@ class LocalPool:
         return self._size
 
     async def ask(self, request: bytes) -> bytes:
-        arguments = [sys.executable, "-P", "-m", f"{__package__}.worker", str(os.getpid())]
+        arguments = [sys.executable, "-P", "-m", f"{__package__}.worker"]
         finished = await process.run(
             process.Command(arguments, Path("/"), os.environ, _NO_LIMITS), stdin=request
         )

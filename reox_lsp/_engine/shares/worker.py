@@ -1,7 +1,6 @@
 """A process that idiomizes one share. It reads a request, and writes its reply."""
 
 import asyncio
-import os
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -24,10 +23,9 @@ from reox_lsp._engine.subject import Subject
 from reox_lsp._workspace.homes import workspace_cache
 from reox_lsp._workspace.mirror import Mirror
 from reox_lsp._workspace.model_key import withdraw_key
+from reox_lsp._workspace.settings import Overrides, load_settings
 from reox_lsp._workspace.shadow import locked
 from reox_lsp._workspace.store import read_sealed, write_sealed
-
-_WATCH_SECONDS = 0.2
 
 
 async def reply_to(message: bytes) -> Reply:
@@ -81,9 +79,10 @@ async def _idiomized(request: Request, here: Callable[[Path], Path]) -> Checkpoi
     deadline = None if request.seconds is None else time.monotonic() + request.seconds
     there = request.workspace
     idioms = tuple(str(here(Path(folder))) for folder in request.settings.idioms)
+    own = load_settings(here(there.root), Overrides(), {})
     subject = Subject(
         replace(there, root=here(there.root), entry=there.entry and here(there.entry)),
-        request.settings.model_copy(update={"idioms": idioms}),
+        request.settings.model_copy(update={"idioms": idioms, "storage": own.storage}),
     )
     snapshot = await subject.snapshot()
     async with open_project(subject, snapshot, lambda _: None) as project:
@@ -107,18 +106,14 @@ def _moved(checkpoint: Checkpoint, there: Callable[[Path], Path]) -> Checkpoint:
     return replace(checkpoint.with_attempts(moved), steps=steps)
 
 
-async def _while_parent_lives(message: bytes, parent: int) -> Reply:
-    work = asyncio.create_task(reply_to(message))
-    while not work.done() and os.getppid() == parent:
-        await asyncio.wait([work], timeout=_WATCH_SECONDS)
-    work.cancel()
+def _main() -> None:
+    withdraw_key()
     try:
-        return await work
+        reply = asyncio.run(reply_to(sys.stdin.buffer.read()))
     except (ReoxError, OSError) as error:
-        return Reply(refusal=str(error))
+        reply = Reply(refusal=str(error))
+    sys.stdout.buffer.write(reply.model_dump_json().encode())
 
 
 if __name__ == "__main__":
-    withdraw_key()
-    reply = asyncio.run(_while_parent_lives(sys.stdin.buffer.read(), int(sys.argv[1])))
-    sys.stdout.buffer.write(reply.model_dump_json().encode())
+    _main()

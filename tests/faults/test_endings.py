@@ -1,0 +1,65 @@
+import signal
+
+import psutil
+import pytest
+
+from reox_lsp._engine.journal import journaled, runs_home
+from tests.batch.crates import cast, open_folder, started, until
+from tests.workbench import manifest
+
+pytestmark = pytest.mark.needs("cargo")
+
+
+def is_alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGHUP, signal.SIGKILL])
+@pytest.mark.parametrize("flags", [[], ["--no-sandbox"]])
+def test_no_process_outlives_reox(bench, ending, flags):
+    folder = open_folder(bench)
+    test = f"""
+#[test]
+fn never_ends() {{
+    use std::os::unix::process::CommandExt;
+    let mut stray = std::process::Command::new("sleep").arg("600").process_group(0).spawn().unwrap();
+    std::thread::sleep(std::time::Duration::from_secs(2));
+    std::fs::write("{folder}/running", "").unwrap();
+    stray.wait().unwrap();
+}}
+"""
+    bench.crate(cast("one") + test)
+    with started(bench, "fix", *flags) as running:
+        until((folder / "running").exists)
+        family = psutil.Process(running.pid).children(recursive=True)
+        assert {"cargo", "sleep"} <= {each.name() for each in family if is_alive(each)}
+        running.send_signal(ending)
+        running.wait()
+    until(lambda: not any(map(is_alive, family)), seconds=30)
+
+
+def test_the_caps_take_old_shadows_and_runs_and_only_the_user_sets_them(bench):
+    bench.crate(
+        "pub fn one() {}\n",
+        {"../other/Cargo.toml": manifest("other"), "../other/src/lib.rs": "pub fn two() {}\n"},
+    )
+    assert bench.fix("../other") == []
+    first = None
+    for number in range(14):
+        with journaled("fix", [bench.root]) as journal:
+            journal.append("written" if number == 0 else "notice", text="." * 100_000)
+        first = first or journal.folder
+    caps = "[storage]\nshadows-gb = 1e-9\njournal-mb = 1.15\n"
+    bench.write({"reox.toml": caps})
+    assert "cannot set `storage`" in bench.reox("fix").err
+    assert (len(list(runs_home().iterdir())), len(list(bench.home.glob("cache/shadows/*/*-0")))) == (16, 2)
+
+    bench.set_user_settings(caps)
+    assert bench.fix() == []
+    assert [path.parent.name.partition("-")[0] for path in bench.home.glob("cache/shadows/*/*-0")] == [
+        "sample"
+    ]
+    assert (len(list(runs_home().iterdir())), first.exists()) == (13, True)
