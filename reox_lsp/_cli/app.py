@@ -23,6 +23,7 @@ from reox_lsp._workspace.settings import Overrides
 
 _BAD_INPUT = 2
 _INTERRUPTED = 130
+_SECONDS_TO_STOP = 10
 
 app = typer.Typer(
     help="Makes Rust idiomatic, and shows that it still does the same thing.",
@@ -58,9 +59,19 @@ def _finish(work: Coroutine[None, None, int], mend: str = "") -> NoReturn:
     """Ctrl-C and a request to terminate both cancel `work`, which ends its processes."""
 
     async def guarded() -> int:
-        task = asyncio.ensure_future(work)
+        task, loop = asyncio.ensure_future(work), asyncio.get_running_loop()
+
+        def interrupt(*_: object) -> None:
+            # Code that is busy hears of no cancelling. Commands and writes are safe from a sudden end.
+            signal.signal(signal.SIGALRM, lambda *_: os._exit(_INTERRUPTED))
+            if not signal.getitimer(signal.ITIMER_REAL)[0]:
+                signal.setitimer(signal.ITIMER_REAL, _SECONDS_TO_STOP)
+            if not loop.is_closed():
+                loop.call_soon_threadsafe(task.cancel)
+
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+            loop.add_signal_handler(number, lambda: None)  # It wakes the loop, whichever thread is signalled.
+            signal.signal(number, interrupt)
         return await task
 
     try:

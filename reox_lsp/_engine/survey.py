@@ -20,6 +20,7 @@ from reox_lsp._idioms.own import OwnIdiom
 from reox_lsp._idioms.silence import Silence
 from reox_lsp._semantics.crate_facts import CrateFacts, crate_facts
 from reox_lsp._semantics.modules import FilesOfTests
+from reox_lsp._syntax.limits import limit_passed
 from reox_lsp._syntax.source import parse
 from reox_lsp._workspace import manifests
 from reox_lsp._workspace.discovery import Workspace, rust_files
@@ -83,6 +84,8 @@ class Survey:
         root = self._workspace.root
         if not is_utf8(text):
             return "not UTF-8"
+        if limit := limit_passed(text):
+            return limit
         if is_excluded(path, root, self._excluded):
             return "excluded in the settings"
         return "generated" if is_generated(text) else "vendored" * is_vendored(path, root)
@@ -165,7 +168,9 @@ class Survey:
     async def _scan(self, sources: Mapping[Path, bytes], paths: Sequence[Path]) -> dict[Path, list[Finding]]:
         found: dict[Path, list[Finding]] = {path: [] for path in paths}
         for own in self.crates(sources, found):
-            wanted = [path for path in own if path in found]
+            wanted = [path for path in own if path in found and not limit_passed(own[path])]
+            if not wanted:
+                continue
             facts = crate_facts(own.values(), self.dialect(wanted[0], sources))
             scans = [self._scan_file(path, own[path], facts) for path in wanted]
             found |= zip(wanted, await asyncio.gather(*scans), strict=True)
@@ -189,7 +194,8 @@ class Survey:
 
 def _with_unsafe(snapshot: Snapshot, regions: Sequence[Region]) -> tuple[Region, ...]:
     texts = ((region, snapshot.texts.get(region.path, b"")) for region in regions)
-    return tuple(region for region, text in texts if _HAS_UNSAFE.search(text) and is_utf8(text))
+    with_unsafe = ((region, text) for region, text in texts if _HAS_UNSAFE.search(text))
+    return tuple(region for region, text in with_unsafe if is_utf8(text) and not limit_passed(text))
 
 
 def find_in(text: bytes, facts: CrateFacts, own: Sequence[OwnIdiom]) -> list[Finding]:
