@@ -7,7 +7,7 @@ from pathlib import Path
 
 from reox_lsp._domain.diffs import line_edits
 from reox_lsp._domain.edits import Edit, Span, apply_edits
-from reox_lsp._domain.rewrite import Proposer
+from reox_lsp._domain.rewrite import Proposer, Rewrite
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._engine.events import Attempt, Listener
 from reox_lsp._engine.result import Result
@@ -68,9 +68,15 @@ async def verify_part(
     last, taken = max((attempt.step for attempt in whole), default=0), set(map(id, whole))
     is_argued = bool(whole) and all(attempt.proposer is Proposer.RULE for attempt in whole)
     is_argued &= all(id(attempt) in taken for attempt in result.verified if attempt.step < last)
-    proposer = Proposer.RULE if is_argued else Proposer.PATCH
-    rewrite = replace(rewrite, proposer=proposer, rule="picked", message="the rewrites that were picked")
+    rewrite = as_by_rules(rewrite) if is_argued else rewrite
+    rewrite = replace(rewrite, rule="picked", message="the rewrites that were picked")
     return (await verify_rewrite(subject, result.before, rewrite, listener, allows_additions=False)).attempt
+
+
+def as_by_rules(patch: Rewrite) -> Rewrite:
+    """For a patch that is the sum of rules' rewrites. Their goals lie all over its files."""
+    about = tuple((file.path, edit.span) for file in patch.files for edit in file.edits)
+    return replace(patch, proposer=Proposer.RULE, about=about)
 
 
 def _nearest(edits: Sequence[Edit], span: Span) -> list[Edit]:

@@ -24,12 +24,12 @@ from tests.batch.crates import (
 from tests.workbench import REPOSITORY
 
 pytestmark = pytest.mark.needs("cargo", "cargo-clippy")
-FILES = {"first": TWO_ROUNDS, "second": cast("one") + WRONG_ADVICE}
+FILES = {"first": TWO_ROUNDS, "second": cast("one") + WRONG_ADVICE + cast("two")}
 EXPECTED = [
     ("src/first.rs", "clippy::manual_contains", "verified"),
     ("src/first.rs", "search-loop", "verified"),
     ("src/second.rs", "clippy::double_comparisons", "rejected"),
-    ("src/second.rs", "literal-cast", "verified"),
+    *[("src/second.rs", "literal-cast", "verified")] * 2,
 ]
 HERE = "done on this machine"
 

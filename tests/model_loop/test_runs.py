@@ -94,7 +94,7 @@ TIE = "pub fn larger(a: u8, b: u8) -> u8 {\n    if a > b { a } else { b }\n}\n"
 
 
 def test_the_model_breaks_a_tie_but_overrules_no_gate_and_a_stated_goal_needs_no_gain(bench):
-    bench.crate(TIE)
+    bench.crate(TIE, {"reox.toml": 'ignore = "min-max"'})
     wrong, right = (
         patch({"old": "if a > b { a } else { b }", "new": f"a.{name}(b)"}) for name in ("min", "max")
     )

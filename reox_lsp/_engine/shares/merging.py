@@ -14,6 +14,7 @@ from reox_lsp._engine.checkpoints import Checkpoint
 from reox_lsp._engine.course import Course
 from reox_lsp._engine.events import Attempt, Notice
 from reox_lsp._engine.judge import Judge, Ruling
+from reox_lsp._engine.portions import as_by_rules
 from reox_lsp._proposers.patch_file import rewrite_between
 from reox_lsp._syntax.items import items_of
 from reox_lsp._syntax.source import parse
@@ -69,7 +70,7 @@ def _rewrites(base: Snapshot, share: Checkpoint) -> Iterator[tuple[Rewrite, list
         rewrite = rewrite_between(base, {path: last.texts[path] for path in sorted(paths)})
         if rewrite is not None and attempts:
             is_argued = all(attempt.proposer is Proposer.RULE for attempt in attempts)
-            yield replace(rewrite, proposer=Proposer.RULE if is_argued else Proposer.PATCH), attempts
+            yield as_by_rules(rewrite) if is_argued else rewrite, attempts
 
 
 def _as_merged(attempt: Attempt, ruling: Ruling) -> Attempt:
