@@ -18,7 +18,7 @@ from reox_lsp._syntax.source import Source, parse
 from reox_lsp._workspace.messages import Message, Suggestion
 
 # Advice to silence a lint, or to add to the public API, is no idiom.
-_SILENCES = re.compile(rb"#!?\[(?:allow|expect|must_use)")
+_SILENCES = re.compile(rb"#!?\[(?:allow|expect|must_use)|\blet _ =")
 _ADDS_API = "clippy::new_without_default"
 # It removes an overflow that no test may show. A built-in rule does it where there is none.
 _CHANGES_BEHAVIOUR = "clippy::manual_div_ceil"

@@ -54,6 +54,7 @@ UNFINISHED = {
     "pub fn twice(o: Option<u8>, n: &mut u8) { if o.is_some() { *n = o.unwrap() + o.unwrap(); } }": "pub fn twice(o: Option<u8>, n: &mut u8) { if let Some(o) = o { *n = o + o; } }",
     "pub fn fill(v: &mut [u8], s: &str) { let mut i = 0; for b in s.bytes() { v[i] = b; i += 1; } }": "pub fn fill(v: &mut [u8], s: &str) { for (i, b) in s.bytes().enumerate() { v[i] = b; } }",
     "pub fn down(n: &mut u8) { while !(*n == 0) { *n /= 2; } }": "pub fn down(n: &mut u8) { while *n != 0 { *n /= 2; } }",
+    'pub fn unheeded() { "1".parse::<u8>(); }': None,
     "pub fn blocks(n: u32) -> u32 { (n + 7) / 8 }": None,
     "macro_rules! turn { ($x:expr, $n:expr) => { ($x << $n) | ($x >> (32 - $n)) } }": None,
     "pub fn mix(a: u32, b: u32) -> u32 { turn!(a, 3) ^ turn!(b, 5) }": None,
