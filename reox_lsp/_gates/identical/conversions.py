@@ -31,7 +31,7 @@ from reox_lsp._syntax.expressions import (
     with_brackets,
     without_brackets,
 )
-from reox_lsp._syntax.nodes import COMMENTS, code_text, path_to, span_of
+from reox_lsp._syntax.nodes import COMMENTS, code_text, enclosing, path_to, span_of
 from reox_lsp._syntax.source import parse
 from reox_lsp._syntax.statements import branch_values
 
@@ -40,7 +40,7 @@ _NARROWEST_POINTER = 32
 _TYPES = ("primitive_type", "type_identifier")
 _UNREAD = ("token_tree", "scoped_identifier")
 _STEPS = {"offset": 1, "add": 1, "sub": -1}
-_PATH = re.compile(r"(?:\w+ )?:: ")
+_PATH = re.compile(r"(?:\b(?!const |mut )\w+ )?:: ")
 
 
 class Declared:
@@ -67,12 +67,14 @@ def are_plain(analysis: Analysis, tokens: Iterable[Span]) -> bool:
 
 
 def types_outside_casts(analysis: Analysis, tokens: Iterable[Span]) -> list[str]:
+    """Imports aside, each of which is a change of its own."""
     found = []
     for span in tokens:
         node = token = analysis.source.node_at(span)
         while node.parent and node.parent.type == "scoped_type_identifier":
             node = node.parent
-        if node.type != "integer_literal" and parent_of(node).type != "type_cast_expression":
+        is_cast = node.type == "integer_literal" or parent_of(node).type == "type_cast_expression"
+        if not is_cast and not enclosing(node, ("use_declaration",)):
             found.append(analysis.source.of(token))
     return found
 

@@ -79,3 +79,12 @@ async def test_a_c_type_may_be_imported_where_its_name_meant_nothing_else(bench)
     """
     files = {"Cargo.toml": manifest(), "src/lib.rs": lib, "src/short.rs": short, "src/fixed.rs": fixed}
     await check(bench, files)
+
+
+async def test_an_import_and_its_first_user_pass_as_one_rewrite(bench):
+    lib = """
+        «pub fn far(p: *const u8, n: usize) -> (*const ::core::ffi::c_void, i64) { (p as *const ::core::ffi::c_void, n as ::core::ffi::c_long as _) }¦use ::core::ffi::{c_long, c_void};
+        pub fn far(p: *const u8, n: usize) -> (*const c_void, i64) { (p as *const c_void, n as c_long as _) }» //~ same
+        pub fn inner(a: u64) -> u64 { «use core::primitive::u64 as Word;¦use core::primitive::usize as Word;» a as Word as u64 } //~ pointer width
+    """
+    await check(bench, {"Cargo.toml": manifest(), "src/lib.rs": lib}, one_by_one=True)
