@@ -36,7 +36,7 @@ FORMS = {
 
 
 def test_every_form_and_place_of_a_file(bench):
-    real = bench.root = bench.folder / "mes crates/é 100%"
+    real = bench.root = bench.folder / "mes crates/é #1"
     places = {f"in ner/src/{name}.rs": form for name, form in FORMS.items()}
     places |= dict.fromkeys(
         ["in ner/odd place/à.rs", "in ner/src/included.rs", "in ner/src/nested/src/lib.rs"], str
@@ -44,7 +44,9 @@ def test_every_form_and_place_of_a_file(bench):
     declared = "".join(f"pub mod {name};\n" for name in FORMS)
     declared += '#[path = "../odd place/à.rs"]\npub mod elsewhere;\npub mod inline {\n    include!("included.rs");\n}\n'
     # An included file cannot be compared, so it takes a test.
-    declared += "#[test]\nfn reaches() {\n    assert!(inline::has_large(&[8]) && !inline::has_large(&[7]));\n}\n"
+    declared += (
+        "#[test]\nfn reaches() {\n    assert!(inline::has_large(&[8]) && !inline::has_large(&[7]));\n}\n"
+    )
     bench.write({name: form(OLD).encode() for name, form in places.items()})
     bench.write(
         {

@@ -14,7 +14,7 @@ class Observer:
     def __init__(self, exits):
         self.exits = iter(exits)
 
-    async def observe(self, _, wanted):
+    async def observe(self, _, wanted, _near):
         return Observation(set(wanted), exits=next(self.exits))
 
 

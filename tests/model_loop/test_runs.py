@@ -90,14 +90,14 @@ def test_a_plan_is_followed_and_then_made_anew(bench):
     assert shown["model"]["remarks"] == ["the model finds nothing more that is worth doing"]
 
 
-TIE = "pub fn larger(a: u8, b: u8) -> u8 {\n    Ord::max(b, a)\n}\n"
+TIE = (
+    "pub fn larger(a: u8, b: u8) -> u8 {\n    if a == 0 {\n        return b;\n    }\n    Ord::max(b, a)\n}\n"
+)
 
 
 def test_the_model_breaks_a_tie_but_overrules_no_gate_and_a_stated_goal_needs_no_gain(bench):
     bench.crate(TIE)
-    wrong, right = (
-        patch({"old": "Ord::max(b, a)", "new": f"a.{name}(b)"}) for name in ("min", "max")
-    )
+    wrong, right = (patch({"old": "Ord::max(b, a)", "new": f"a.{name}(b)"}) for name in ("min", "max"))
     worse = patch({"old": "a.min(b)", "new": "unsafe { *[a.max(b)].get_unchecked(0) }"})
     script = [wrong, {"better": "new"}, worse, right, {"better": "old"}, declined()]
     shown, _ = ask(bench, script)
