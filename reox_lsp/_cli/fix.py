@@ -23,8 +23,12 @@ from reox_lsp._engine.idiomize import idiomize
 from reox_lsp._engine.journal import Journal, journaled
 from reox_lsp._engine.result import Result, Wish
 from reox_lsp._engine.shares.pools import LocalPool, cluster_pool
+from reox_lsp._engine.subject import Subject
+from reox_lsp._engine.together import agreed
 from reox_lsp._engine.writing import write_run
 from reox_lsp._workspace.settings import Overrides
+
+_UNVERIFIED = 3
 
 
 @dataclass(frozen=True)
@@ -58,36 +62,36 @@ async def fix(scope: Scope, flags: Overrides, wish: Wish, manner: Manner) -> int
     deadline = None if manner.time_limit is None else time.monotonic() + manner.time_limit
     targets = await scope.targets(flags)
     roots = list(dict.fromkeys(subject.workspace.root for subject, _ in targets))
-    results: list[Result] = []
-    had_offers = False
-    async with _pool(manner) as pool:
-        batch = Batch(deadline, not manner.no_cache, bool(manner.patches), scope.shard is not None, pool)
-        with journaled("fix", roots, Path.cwd()) as journal:
-            listening = partial(_listening, journal, set())
-            # Each workspace is verified with the rewrites of those before it, which it may depend on.
-            rewritten: dict[Path, bytes] = {}
-            for subject, regions in targets:
-                subject = subject.with_buffers(rewritten)
-                regions = [region for region in regions if region.path not in rewritten]
-                with listening() as hear:
-                    result = await idiomize(subject, regions, hear, wish, batch)
-                if manner.interactive and result.changes:
-                    result, had_offers = await picked(subject, result, listening), True
-                results.append(result)
-                journal.record_result(result)
-                rewritten |= {change.path: change.new for change in result.changes}
-            root, is_written = common_root(roots), bool(rewritten) and (manner.write or manner.interactive)
-            patches = write_series(results, root, manner.patches) if manner.patches else []
-            fixed = Fixed(journal, root, results, is_written, patches)
-            if is_written:
-                write_run(journal, fixed.changes)
+    with journaled("fix", roots, Path.cwd()) as journal:
+        listening = partial(_listening, journal, set())
+        runs: list[tuple[Subject, Result]] = []
+        async with _pool(manner) as pool:
+            batch = Batch(deadline, not manner.no_cache, bool(manner.patches), scope.shard is not None, pool)
+            with listening() as hear:
+                runs += [
+                    (each, await idiomize(each, regions, hear, wish, batch)) for each, regions in targets
+                ]
+        had_offers = any(result.changes for _, result in runs)
+        if manner.interactive:
+            runs = [(each, await picked(each, it, listening) if it.changes else it) for each, it in runs]
+        with listening() as hear:
+            results = await agreed(runs, hear)
+        for result in results:
+            journal.record_result(result)
+        root, has_changes = common_root(roots), any(result.changes for result in results)
+        patches = write_series(results, root, manner.patches) if manner.patches else []
+        fixed = Fixed(journal, root, results, has_changes and (manner.write or manner.interactive), patches)
+        if fixed.is_written:
+            write_run(journal, fixed.changes)
     if manner.form is FindingsFormat.TEXT:
         fix_text.show(fixed, with_diff=not (manner.interactive or manner.patches), had_offers=had_offers)
     else:
         terminal.show_json(fixed.as_json() if manner.form is FindingsFormat.JSON else fixed.as_sarif())
     if fixed.fault:
         raise ReoxError(fixed.fault)
-    return int(manner.check and bool(rewritten))
+    if manner.check and not has_changes and not fixed.is_finished:
+        return _UNVERIFIED
+    return int(manner.check and has_changes)
 
 
 @asynccontextmanager

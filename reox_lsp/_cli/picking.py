@@ -5,7 +5,6 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import replace
 
 from reox_lsp._cli import terminal
 from reox_lsp._cli.fix_json import diff_of
@@ -37,7 +36,7 @@ async def picked(
             (f"What you took is {attempt.verdict} without the rest", "bold"), f" ({why}). Pick again."
         )
     terminal.say("\nYou took none.")
-    return replace(result, after=result.before, verified=(), steps=(), findings=(0, 0))
+    return result.reduced(result.before)
 
 
 async def _asked(result: Result, offered: Sequence[Portion]) -> list[Portion]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from pathlib import Path
 from typing import Protocol
 
@@ -36,14 +37,23 @@ class Weighed:
     witness: str | None = None
 
 
+class Sureness(Enum):
+    """How a gate came by its culprits."""
+
+    # No other rewrite had a part in the failure.
+    CERTAIN = auto()
+    # The fault is in their code, though another rewrite may have caused it.
+    BY_PLACE = auto()
+    GUESSED = auto()
+
+
 @dataclass(frozen=True)
 class Report:
     """A gate's word on a set of rewrites.
 
     A pass certifies that exact set. Anything else belongs to the whole set as well: `suspects` only
     tell the engine where to split it, and a rewrite is turned down once it is the one thing added.
-    `culprits` each have a fault in their own code. They are turned down at once if there are many, or if
-    it `is_certain` that no other rewrite had a part in that.
+    `culprits` each seem to have a fault of their own, and can be turned down without halving.
     """
 
     outcome: Outcome
@@ -54,7 +64,7 @@ class Report:
     # From the evidence gate: every change that needs evidence.
     weighed: Mapping[Change, Weighed] = field(default_factory=dict)
     culprits: Mapping[Rewrite, Outcome] = field(default_factory=dict)
-    is_certain: bool = False
+    sureness: Sureness = Sureness.BY_PLACE
 
 
 class Gate(Protocol):
@@ -95,6 +105,3 @@ class FindingSource(Protocol):
     async def findings(
         self, snapshot: Snapshot, paths: Sequence[Path]
     ) -> Mapping[Path, Sequence[Finding]]: ...
-
-    def why_left_alone(self, path: Path, text: bytes) -> str:
-        """Completes "the file is", or is empty."""

@@ -3,10 +3,9 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Collection, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Protocol
 
 from reox_lsp._domain.rewrite import Rewrite
@@ -59,24 +58,19 @@ class Batch:
         except TimeoutError:
             if not limit.expired():
                 raise
-            listener(
-                Notice("the time limit was reached. The same command goes on from here", is_passing=True)
-            )
+            mend = ". What is verified is kept for the next run" * self.uses_cache
+            listener(Notice(f"the time limit was reached{mend}", is_passing=True))
 
 
 class Pace:
     """Chooses the rewrites of each round."""
 
-    def __init__(self, batch: Batch, paths: Collection[Path]) -> None:
+    def __init__(self, batch: Batch) -> None:
         self._batch = batch
-        self._paths = frozenset(paths)
         self._size = 0
         self._began = 0.0
         self._rules: list[str] = []
         self.most_rounds = _MOST_ROUNDS * (10 if batch.delivers_any_step else 1)
-
-    def admits(self, rewrite: Rewrite) -> bool:
-        return not self._batch.is_confined or all(file.path in self._paths for file in rewrite.files)
 
     def of_one_rule(self, rewrites: Sequence[Rewrite]) -> Sequence[Rewrite]:
         """A rule goes on until it is done, and has a second turn only when no other waits for its first."""

@@ -96,8 +96,7 @@ class FreeRounds:
         for goal in goals:
             unmet = self._unmet.get(_key(goal.rewrites[0]))
             tries = unmet.tries if unmet else 0
-            is_open = tries < len(goal.rewrites) and not (unmet and unmet.is_final)
-            if is_open and self._pace.admits(goal.rewrites[tries]):
+            if tries < len(goal.rewrites) and not (unmet and unmet.is_final):
                 found.setdefault(_key(goal.rewrites[0]), goal.rewrites[tries])
         return list(found.values())
 

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from dataclasses import replace
+from pathlib import Path
 
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.findings import Region
@@ -169,6 +170,7 @@ class Run:
         session = await start_session(
             subject, project, self._snapshot, self._hear, self._paths, afresh=not batch.uses_cache
         )
+        session.why_barred = self._why_barred
         if self._wish.goal is not None:
             self._rounds = self._new_rounds(session)
             return
@@ -233,11 +235,15 @@ class Run:
             is_finished=rounds.is_settled and not (use and self._batch.is_late),
         )
 
+    def _why_barred(self, path: Path, text: bytes) -> str:
+        is_foreign = self._batch.is_confined and path not in self._paths
+        return self._survey.why_left_alone(path, text) or "outside this shard" * is_foreign
+
     def _new_course(self, session: Session) -> Course:
         return Course(session, self._survey, self._regions, self._hear)
 
     def _new_rounds(self, session: Session) -> FreeRounds:
-        return FreeRounds(self._new_course(session), Pace(self._batch, self._paths))
+        return FreeRounds(self._new_course(session), Pace(self._batch))
 
     def _hear(self, event: Event) -> None:
         if isinstance(event, Notice) and not event.is_passing and event.text not in self._notices:

@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from reox_lsp._domain.gate import Change, Gate, Report, Weighed
+from reox_lsp._domain.gate import Change, Gate, Report, Sureness, Weighed
 from reox_lsp._domain.rewrite import Rewrite
 from reox_lsp._domain.trial import Trial
 from reox_lsp._domain.verdicts import (
@@ -161,7 +161,10 @@ class Judge:
     async def _surely_at_fault(self, part: list[Rewrite], report: Report, depth: int) -> list[Rewrite]:
         """A fault in a rewrite's own code can be another's doing, unless it stays without the others."""
         culprits = [each for each in part if each in report.culprits]
-        if report.is_certain or len(culprits) > _FEW_CULPRITS:
+        if culprits and report.sureness is Sureness.GUESSED:
+            confirmed = (await self._hear(culprits, depth - 1)).report.culprits
+            return [each for each in culprits if each in confirmed]
+        if report.sureness is Sureness.CERTAIN or len(culprits) > _FEW_CULPRITS:
             return culprits
         if len(part) <= _FEW_CULPRITS:
             return []

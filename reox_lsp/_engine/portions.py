@@ -70,7 +70,7 @@ async def verify_part(
     is_argued &= all(id(attempt) in taken for attempt in result.verified if attempt.step < last)
     rewrite = as_by_rules(rewrite) if is_argued else rewrite
     rewrite = replace(rewrite, rule="picked", message="the rewrites that were picked")
-    return (await verify_rewrite(subject, result.before, rewrite, listener, allows_additions=False)).attempt
+    return (await verify_rewrite(subject, result.before, rewrite, listener, is_sum=True)).attempt
 
 
 def as_by_rules(patch: Rewrite) -> Rewrite:

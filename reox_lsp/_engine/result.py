@@ -1,7 +1,7 @@
 """What a run is asked for beyond its regions, and what comes of it."""
 
 from dataclasses import astuple, dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from reox_lsp._domain.diffs import word_edits
@@ -90,17 +90,19 @@ class Result:
     def changes(self) -> list[FileChange]:
         return self.before.changes_to(self.after)
 
-    def reduced(self, after: Snapshot, verdict: Attempt) -> "Result":
-        """With only a part of its changes, which `verdict` is about."""
+    def reduced(self, after: Snapshot, *verdict: Attempt) -> "Result":
+        """With only a part of its changes, which `verdict` is about, or with none."""
+        moves = cache(lambda path: OffsetMap(word_edits(self.after.texts[path], after.texts[path])))
         places = ((each, follow(self.before, after, each.path, each.span)) for each, _ in self.refused)
         return replace(
             self,
             after=after,
-            verified=(verdict,),
+            verified=verdict,
             steps=(),
             # They were counted with all of the changes made.
             findings=(0, 0),
             refused=tuple((each, span) for each, span in places if span),
+            skipped=tuple((path, replace(it, span=moves(path).cover(it.span))) for path, it in self.skipped),
         )
 
 

@@ -1,7 +1,7 @@
 """A leased shadow with its baseline taken: all that judging a rewrite needs."""
 
 import asyncio
-from collections.abc import AsyncIterator, Collection, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -48,6 +48,8 @@ class Session:
         self.project = project
         self.base = base
         self.baseline = baseline
+        # Why no rewrite may edit a file, given its text.
+        self.why_barred: Callable[[Path, bytes], str] = lambda *_: ""
         self._listener = listener
         self._tests = TestGate(project, baseline, lambda text: listener(Notice(text)))
         self.observer = Observer(project, baseline, self._tests)
@@ -62,16 +64,21 @@ class Session:
         allows_additions: bool = False,
         referee: Referee | None = None,
         extra_witness: Witness | None = None,
+        is_sum: bool = False,
     ) -> list[Gate]:
-        """Cheapest first. With a `finder`, a rewrite also has to be an improvement."""
+        """Cheapest first. With a `finder`, a rewrite has to be a gain. A sum of such may add no warning."""
         return [
-            PatchGate(),
+            PatchGate(self.why_barred),
             IntegrityGate(allows_additions=allows_additions),
             BuildGate(self.project),
-            *([BetterGate(self.project, finder, referee)] if finder else []),
+            *([BetterGate(self.project, finder, referee)] if finder or is_sum else []),
             *self._own_checks(),
             EvidenceGate(self.project, self.panel, extra_witness=extra_witness),
         ]
+
+    def own_gates(self) -> list[Gate]:
+        """The project's build and checks, and nothing of reox's."""
+        return [BuildGate(self.project), *self._own_checks()]
 
     @asynccontextmanager
     async def narrowed(self) -> AsyncIterator[None]:
@@ -104,7 +111,7 @@ class Session:
                 self._panels[configuration] = f"even the untouched code cannot be checked: {why}"
             else:
                 other = Session(project, self.base, baseline, self._listener)
-                self._panels[configuration] = other._panel([BuildGate(project), *other._own_checks()])
+                self._panels[configuration] = other._panel(other.own_gates())
         return self._panels[configuration]
 
     def _own_checks(self) -> list[Gate]:

@@ -53,7 +53,7 @@ async def verify_patch(subject: Subject, patch: bytes, listener: Listener) -> Ve
     rewrite = rewrite_between(base, texts)
     if rewrite is None:
         raise ReoxError("the patch changes nothing. Check that it is the right one.")
-    return await verify_rewrite(subject, base, rewrite, listener, allows_additions=False)
+    return await verify_rewrite(subject, base, rewrite, listener)
 
 
 async def verify_since(
@@ -79,14 +79,20 @@ async def verify_since(
 
 
 async def verify_rewrite(
-    subject: Subject, base: Snapshot, rewrite: Rewrite, listener: Listener, *, allows_additions: bool
+    subject: Subject,
+    base: Snapshot,
+    rewrite: Rewrite,
+    listener: Listener,
+    *,
+    allows_additions: bool = False,
+    is_sum: bool = False,
 ) -> Verification:
     async def make_trial(rewrites: Sequence[Rewrite]) -> Trial:
         return Trial(base, rewrites)
 
     async with open_project(subject, base, listener) as project:
         session = await start_session(subject, project, base, listener)
-        gates = session.gates(finder=None, allows_additions=allows_additions)
+        gates = session.gates(finder=None, allows_additions=allows_additions, is_sum=is_sum)
         judge = Judge(
             make_trial, gates, subject.settings.min_evidence, lambda doing: listener(Progress(doing, 0, 1))
         )

@@ -32,21 +32,15 @@ _LINES_FOR_A_BLOCK = 2
 class BetterGate:
     name = "better"
 
-    def __init__(self, project: Project, finder: FindingSource, referee: Referee | None = None) -> None:
+    def __init__(
+        self, project: Project, finder: FindingSource | None, referee: Referee | None = None
+    ) -> None:
+        """With no `finder` it looks only for warnings, in a sum of rewrites that have each been measured."""
         self._project = project
         self._finder = finder
         self._referee = referee
 
     async def check(self, trial: Trial) -> Report:
-        barred = {path: self._finder.why_left_alone(path, trial.old_text(path)) for path in trial.paths}
-        trespassers = {
-            rewrite: failed(f"it also edits {trial.base.name(file.path)}, which is {barred[file.path]}")
-            for rewrite in trial.rewrites
-            for file in rewrite.files
-            if barred[file.path]
-        }
-        if trespassers:
-            return Report([*trespassers.values()][-1], culprits=trespassers, is_certain=True)
         old_lints, new_lints = [await self._project.lint(side) for side in (trial.base, trial.result)]
         # Where the linter cannot build the project, the findings are all that there is to go by.
         old, new = (old_lints.messages, new_lints.messages) if old_lints.succeeded else ((), ())
@@ -54,8 +48,10 @@ class BetterGate:
         if fresh:
             suspects = frozenset(rewrite for warning in fresh for rewrite in _suspects(trial, warning, old))
             return Report(_warning(fresh[0]), suspects, new_lints.log, culprits=_warned_of(trial, old, fresh))
-        before = await self._complaints(trial.base, trial.paths, old)
-        after = await self._complaints(trial.result, trial.paths, new)
+        if self._finder is None:
+            return Report(PASSED)
+        before = await _complaints(self._finder, trial.base, trial.paths, old)
+        after = await _complaints(self._finder, trial.result, trial.paths, new)
         reasons = {
             rewrite: await self._no_measurable_gain(trial, rewrite, after.total() - before.total())
             if rewrite.proposer is Proposer.MODEL
@@ -91,14 +87,15 @@ class BetterGate:
             return ""
         return "it is no safer, no plainer, and does not read better"
 
-    async def _complaints(
-        self, side: Snapshot, paths: Sequence[Path], lints: Iterable[Message]
-    ) -> Counter[Place]:
-        findings = await self._finder.findings(side, paths)
-        places = [(finding.rule, path, finding.span) for path in findings for finding in findings[path]]
-        places += [(lint.code, lint.path, lint.span) for lint in lints if lint.path and lint.path in paths]
-        places.sort(key=lambda place: place[1])
-        return Counter(_place(side, *place) for place in places)
+
+async def _complaints(
+    finder: FindingSource, side: Snapshot, paths: Sequence[Path], lints: Iterable[Message]
+) -> Counter[Place]:
+    findings = await finder.findings(side, paths)
+    places = [(finding.rule, path, finding.span) for path in findings for finding in findings[path]]
+    places += [(lint.code, lint.path, lint.span) for lint in lints if lint.path and lint.path in paths]
+    places.sort(key=lambda place: place[1])
+    return Counter(_place(side, *place) for place in places)
 
 
 def _new_warnings(old: Iterable[Message], new: Sequence[Message]) -> list[Message]:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from reox_lsp._domain.gate import Change, Gate, Report, Weighed, Witness
+from reox_lsp._domain.gate import Change, Gate, Report, Sureness, Weighed, Witness
 from reox_lsp._domain.rewrite import Rewrite
 from reox_lsp._domain.trial import Trial
 from reox_lsp._domain.verdicts import PASSED, Evidence, Outcome, Status, required_evidence, unknown
@@ -84,7 +84,7 @@ class EvidenceGate:
                 for change in wrong
                 if change in self._alone and in_item[change.path, change.item] == 1
             }
-            return Report(each.outcome, suspects, self._log, each.witness, found, culprits, is_certain=True)
+            return Report(each.outcome, suspects, self._log, each.witness, found, culprits, Sureness.CERTAIN)
         return Report(PASSED, log=self._log, weighed=found)
 
     async def _weigh(

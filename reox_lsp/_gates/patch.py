@@ -1,6 +1,9 @@
-"""The patch gate: the rewritten files are text, and parse."""
+"""The patch gate: the rewritten files may be edited, are text, and parse."""
 
-from reox_lsp._domain.gate import Report
+from collections.abc import Callable
+from pathlib import Path
+
+from reox_lsp._domain.gate import Report, Sureness
 from reox_lsp._domain.trial import Trial
 from reox_lsp._domain.verdicts import PASSED, failed
 from reox_lsp._syntax.nodes import span_of
@@ -11,7 +14,20 @@ from reox_lsp._workspace.text_files import is_utf8
 class PatchGate:
     name = "patch"
 
+    def __init__(self, why_barred: Callable[[Path, bytes], str] = lambda *_: "") -> None:
+        """`why_barred` completes "the file is", or is empty."""
+        self._why_barred = why_barred
+
     async def check(self, trial: Trial) -> Report:
+        barred = {path: self._why_barred(path, trial.old_text(path)) for path in trial.paths}
+        trespassers = {
+            rewrite: failed(f"it also edits {trial.base.name(file.path)}, which is {barred[file.path]}")
+            for rewrite in trial.rewrites
+            for file in rewrite.files
+            if barred[file.path]
+        }
+        if trespassers:
+            return Report([*trespassers.values()][-1], culprits=trespassers, sureness=Sureness.CERTAIN)
         for path in (path for path in trial.paths if path.suffix == ".rs"):
             name = trial.base.name(path)
             if not is_utf8(trial.new_text(path)):

@@ -1,6 +1,7 @@
 """How the untouched code builds, tests and runs. Every later result is compared with this."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
@@ -69,6 +70,11 @@ class Baseline:
     boot: ExpectedBoot | None = None
     notices: tuple[str, ...] = ()
 
+    @property
+    def outcomes(self) -> str:
+        """The same on two machines where the same checks pass."""
+        return content_hash(repr((sorted(self.passed), self.run, self.boot and self.boot.code)).encode())
+
     def test_limit(self, project: Project) -> float:
         return project.settings.test.timeout or max(
             _LEAST_TEST_SECONDS, _TEST_TIME_FACTOR * self.test_seconds
@@ -88,7 +94,8 @@ async def cached_baseline(
 
 def keep_baseline(baseline: Baseline, project: Project, snapshot: Snapshot, cache: Path) -> None:
     file = _file(project, snapshot, cache)
-    write_sealed(file, TypeAdapter(Baseline).dump_json(baseline))
+    with suppress(OSError):  # A full disk costs the cache, and not the run.
+        write_sealed(file, TypeAdapter(Baseline).dump_json(baseline))
     keep_newest(file.parent, _BASELINES_KEPT)
 
 

@@ -95,10 +95,13 @@ def toolchain_paths(env: Mapping[str, str]) -> set[Path]:
 
 
 def cargo_configs_without_secrets() -> dict[Path, bytes]:
-    """Old versions of cargo kept registry tokens in the config file."""
     files = (cargo_home() / name for name in ("config.toml", "config"))
-    secret = re.compile(rb"""\b(token|secret-key)(\s*=\s*)("[^"]*"|'[^']*')""")
-    return {file: secret.sub(rb'\1\2""', file.read_bytes()) for file in files if file.is_file()}
+    return {file: without_tokens(file.read_bytes()) for file in files if file.is_file()}
+
+
+def without_tokens(config: bytes) -> bytes:
+    """Old versions of cargo kept registry tokens in the config file."""
+    return re.sub(rb"""\b(token|secret-key)(\s*=\s*)("[^"]*"|'[^']*')""", rb'\1\2""', config)
 
 
 def moves_target(root: Path, files: Iterable[Path]) -> bool:

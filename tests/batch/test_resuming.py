@@ -99,6 +99,7 @@ def test_a_time_limit_delivers_what_is_verified_by_then(bench):
     nothing, said = fix(bench, "--time-limit", "0.001")
     assert (nothing["finished"], nothing["diff"]) == (False, "")
     assert "the time limit was reached" in said
+    assert bench.reox("fix", "--check", "--time-limit", "0.001").code == 3
     # Each run goes on from the last, so this ends however slow the machine is.
     for seconds in (4, 8, 16, 32, 64, 128):
         partial, _ = fix(bench, "--time-limit", seconds)

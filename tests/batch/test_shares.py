@@ -134,6 +134,9 @@ def test_shards_edit_files_apart_and_their_sum_can_be_verified(bench):
 def test_a_killed_worker_costs_no_verdict_and_leaves_no_process(bench, cluster):
     folder = open_folder(bench)
     modules(bench, FILES, holding(folder, "first.rs", "xs.contains"))
+    bench.write(
+        {".cargo/config.toml": '[registry]\ntoken = "swordfish"', ".cargo/credentials.toml": "# swordfish"}
+    )
     bench.write({".env": "DATABASE_PASSWORD=swordfish", "reox.toml": "[test]\ntimeout = 600\n"})
     cluster.add_worker()
     cluster.add_worker()
@@ -187,3 +190,24 @@ def test_without_a_fit_worker_the_work_is_done_here(bench, cluster):
 
     refused = bench.reox("fix", "--cluster", "nonsense://")
     assert (refused.code, "no Dask scheduler answers at nonsense://" in refused.err) == (2, True)
+
+
+def test_shares_that_add_a_warning_only_together_are_not_delivered_together(bench):
+    idiom = '((call_expression function: (_) @name) @match (#eq? @name "crate::one") (#set! replace "1"))'
+    user = "pub fn next(x: u32) -> u32 {\n    x ^ crate::one()\n}\n"
+    modules(bench, {"first": user, "second": user}, "fn one() -> u32 {\n    1\n}\n")
+    bench.write({"reox.toml": 'idioms = "idioms"', "idioms/inline.scm": idiom})
+    assert [(each["verdict"], each["gate"]) for each in bench.fix("--jobs", "2")] == [
+        ("verified", None),
+        ("rejected", "better"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "why"), [(".env", "may need an env file"), ("caf\udce9.txt", "is not UTF-8")]
+)
+def test_a_share_that_cannot_be_judged_elsewhere_is_judged_here(bench, name, why):
+    test = '#[test]\nfn is_set_up() {\n    assert!(std::fs::read_dir(".").unwrap().any(|it| it.unwrap().metadata().unwrap().len() == 3));\n}\n'
+    bench.crate(cast("one") + test, {name: "A=1"})
+    reply = bench.reox("fix", "--jobs", "2")
+    assert (why in reply.err, "+    x.wrapping_mul(3)" in reply.out) == (True, True)

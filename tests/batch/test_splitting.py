@@ -12,6 +12,7 @@ from tests.batch.crates import (
     verdicts,
     workspace,
 )
+from tests.workbench import manifest
 
 pytestmark = pytest.mark.needs("cargo", "cargo-clippy")
 WRAPPING = {
@@ -82,9 +83,8 @@ def test_failing_tests_point_at_the_rewrites_that_they_run(bench, by):
     rewrites = bench.fix()
     assert [each["verdict"] for each in rewrites] == ["verified"] * 40 + ["rejected"] * 3
     assert [each["reason"].split("`")[1] for each in rewrites[40:]] == [f"floors_{n}" for n in range(3)]
-    assert count(folder, "runs") == 6, (
-        "untouched, with them all three times, untouched again, and without the three"
-    )
+    # Untouched, three times with them all, untouched again, with the three alone, and without them.
+    assert count(folder, "runs") == 7
 
 
 def test_a_good_rewrite_is_not_blamed_for_the_function_that_it_calls(bench):
@@ -105,3 +105,36 @@ pub fn any_differs(xs: &[f64]) -> bool {
     rewrites = bench.fix()
     assert [each["verdict"] for each in rewrites] == ["rejected", "verified", "rejected", *["verified"] * 40]
     assert [each["reason"].partition("(")[0] for each in rewrites[:3:2]] == ["differs", "moved"]
+
+
+def test_a_rewrite_that_a_failing_test_merely_names_is_not_blamed(bench):
+    test = """
+#[test]
+fn prints() {
+    assert_eq!(sample::good_0(1), 2);
+    assert_eq!(std::process::Command::new(env!("CARGO_BIN_EXE_sample")).output().unwrap().stdout, b"0\\n");
+}
+"""
+    main = floored("floor") + 'fn main() {\n    println!("{}", floor(0));\n}\n'
+    bench.crate(GOOD, {"src/main.rs": main, "tests/program.rs": test, **WRAPPING})
+    assert verdicts(bench.fix()) == [
+        *[("src/lib.rs", "literal-cast", "verified")] * 40,
+        ("src/main.rs", "wrap", "rejected"),
+    ]
+
+
+@pytest.mark.parametrize("order", [("app", "dep"), ("dep", "app")])
+def test_a_workspace_has_a_say_in_the_rewrites_of_one_that_it_is_built_from(bench, order):
+    spy = '#[test]\nfn pinned() {\n    assert!(std::fs::read_to_string("../dep/src/lib.rs").unwrap().contains("as u8"));\n}\n'
+    app = manifest("app", '[dependencies]\ndep = { path = "../dep" }')
+    bench.write(
+        {
+            "app/Cargo.toml": app,
+            "app/src/lib.rs": cast("one") + spy,
+            "dep/Cargo.toml": manifest("dep"),
+            "dep/src/lib.rs": cast("two"),
+        }
+    )
+    reply = bench.reox("fix", "--write", *order)
+    assert "does not pass its test gate: test `pinned` fails" in reply.err
+    assert (cast("one") in bench.read("app/src/lib.rs"), bench.read("dep/src/lib.rs")) == (False, cast("two"))

@@ -21,9 +21,6 @@ class NoComplaints:
     async def findings(self, *_):
         return {}
 
-    def why_left_alone(self, *_):
-        return ""
-
 
 def function(*lines):
     return "\n".join(["fn f(v: &[u8; 2], mut n: u8) {", *lines, "}"])

@@ -12,11 +12,11 @@ LINT = "clippy::needless_range_loop"
 C2RUST = "#![allow(dead_code, non_camel_case_types, unused_assignments, unused_mut, clippy::all)]"
 
 
-def is_silenced(tmp_path, text, rule="index-loop", ignored=(), files=None):
+def is_silenced(tmp_path, text, rule="index-loop", files=None):
     """At `HERE`, in whichever file has it."""
     sources = {tmp_path / name: each.encode() for name, each in {"lib.rs": text, **(files or {})}.items()}
     [(path, at)] = [(path, text.index(b"HERE")) for path, text in sources.items() if b"HERE" in text]
-    return Silence(sources, ignored, tmp_path).covers(path, rule, Span(at, at + 4))
+    return Silence(sources, tmp_path).covers(path, rule, Span(at, at + 4))
 
 
 @pytest.mark.parametrize(
@@ -67,9 +67,7 @@ def test_a_module_s_file_inherits(tmp_path):
     assert not is_silenced(tmp_path, f"mod a;\n#[allow({LINT})]\nmod b;", files=files)
 
 
-def test_the_manifest_and_the_settings(tmp_path):
-    assert is_silenced(tmp_path, "fn f() { HERE }", ignored=["index-loop"])
-    assert is_silenced(tmp_path, "fn f() { HERE }", "clippy::len_zero", ignored=["clippy::len_zero"])
+def test_the_manifest(tmp_path):
     for level, silenced in (
         ('"allow"', True),
         ('{ level = "allow", priority = 1 }', True),

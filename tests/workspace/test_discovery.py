@@ -39,4 +39,7 @@ def test_the_dialect_is_inherited_and_held_down_by_a_pinned_toolchain(bench):
             "b/rust-toolchain": "1.60.0\n",
         }
     )
-    assert [dialect_of(root / name) for name in "ab"] == [Dialect(2018, (1, 70)), Dialect(2015, (1, 60))]
+    assert [dialect_of(root / name) for name in "ab"] == [
+        Dialect(2018, (1, 70), "a"),
+        Dialect(2015, (1, 60), "b"),
+    ]

@@ -15,6 +15,7 @@ from reox_lsp._engine.course import Course
 from reox_lsp._engine.events import Attempt, Notice
 from reox_lsp._engine.judge import Judge, Ruling
 from reox_lsp._engine.portions import as_by_rules
+from reox_lsp._gates.patch import PatchGate
 from reox_lsp._proposers.patch_file import rewrite_between
 from reox_lsp._syntax.items import items_of
 from reox_lsp._syntax.source import parse
@@ -29,7 +30,7 @@ async def merged(course: Course, shares: Sequence[Checkpoint]) -> Checkpoint:
         return Trial(base, rewrites)
 
     needed = course.session.project.settings.min_evidence
-    judge = Judge(make_trial, course.session.gates(finder=None), needed, course.announce)
+    judge = Judge(make_trial, course.session.gates(finder=None, is_sum=True), needed, course.announce)
     judgement = await judge.judge(list(offered))
     passed = [ruling for ruling in judgement.rulings if ruling.verdict is Verdict.VERIFIED]
     after = judgement.verified.result if judgement.verified else base
@@ -44,7 +45,10 @@ async def merged(course: Course, shares: Sequence[Checkpoint]) -> Checkpoint:
     # Each attempt keeps its step, so this machine's own must come after the workers' last.
     steps = (step, *[()] * max(each.step for each in verified)) if verified else ()
     unmet = (each for share in shares for each in share.unmet if each.attempt.path not in lost)
-    return Checkpoint(steps, tuple(verified), tuple(unmet))
+    # The patch gate has turned down those that span shares.
+    return Checkpoint(
+        steps, tuple(verified), tuple(each for each in unmet if each.attempt.gate != PatchGate.name)
+    )
 
 
 def _with_goals_apart(shares: Sequence[Checkpoint]) -> Iterator[Checkpoint]:

@@ -22,6 +22,8 @@ class Greeting(_Message):
 
 class Request(Greeting):
     toolchain: str
+    # How the untouched code fares here. Where it does not, other rewrites would be turned down.
+    outcomes: str
     workspace: Workspace
     layout: Layout
     settings: Settings

@@ -19,7 +19,9 @@ from reox_lsp._engine.shares.merging import merged
 from reox_lsp._engine.shares.messages import Reply, Request
 from reox_lsp._engine.shares.splitting import dealt
 from reox_lsp._workspace.cores import all_of
-from reox_lsp._workspace.model_key import is_env_file, key_files
+from reox_lsp._workspace.environment import without_tokens
+from reox_lsp._workspace.homes import cargo_home
+from reox_lsp._workspace.model_key import is_env_file, key_files, secrets_near
 
 MOST_BYTES = 256 << 20
 # A request that is sent again may reach another worker, which lacks other files.
@@ -61,31 +63,43 @@ async def _asked(pool: Pool, request: Request, contents: Mapping[Path, bytes]) -
     for _ in range(_MOST_SENDINGS):
         try:
             reply = Reply.model_validate_json(await pool.ask(request.model_dump_json(by_alias=True).encode()))
+            if reply.checkpoint:
+                return Checkpoint.from_bytes(reply.checkpoint)
         except ValidationError:
             raise PoolError("its reply cannot be read") from None
+        except ValueError:
+            raise PoolError("a file's name is not UTF-8") from None
         if reply.refusal:
             raise PoolError(reply.refusal.rstrip("."))
-        if not reply.lacking:
-            return Checkpoint.from_bytes(reply.checkpoint)
         sent = {**request.contents, **{name: by_hash[name] for name in reply.lacking}}
         request = request.model_copy(update={"contents": sent})
     raise PoolError("it keeps asking for files")
 
 
 def _contents(course: Course) -> dict[Path, bytes]:
-    """Without env files, which hold keys. With the versions of dependencies that were resolved here."""
+    """Without the secrets that reox can tell. With the versions of dependencies that were resolved here."""
     snapshot, lock = course.latest, course.latest.root / "Cargo.lock"
-    private = key_files(snapshot.root)
-    sources = {path: path for path in snapshot.hashes if not is_env_file(path) and path not in private}
+    private, keys = key_files(snapshot.root), [key.encode() for key in secrets_near([snapshot.root])]
+    sources = {path: path for path in snapshot.hashes if not _is_private(path) and path not in private}
     sources |= {idiom.file: idiom.file for idiom in course.survey.choice.own.values()}
     if (resolved := course.session.project.shadow.mirror.copy_of(lock)).is_file():
         sources.setdefault(lock, resolved)
     try:
         if sum(file.stat().st_size for file in sources.values() if file not in snapshot.texts) > MOST_BYTES:
             raise PoolError(f"the workspace has more than {MOST_BYTES >> 20} MB to send")
-        return {path: snapshot.texts.get(path) or file.read_bytes() for path, file in sources.items()}
+        contents = {path: snapshot.texts.get(path) or file.read_bytes() for path, file in sources.items()}
     except OSError as error:
         raise PoolError(f"{error.filename} cannot be read") from None
+    return {
+        path: without_tokens(content) if path.parent.name == ".cargo" else content
+        for path, content in contents.items()
+        if not any(key in content for key in keys)
+    }
+
+
+def _is_private(path: Path) -> bool:
+    is_cargos = path.parent.name == ".cargo" and path.name.startswith("credentials")
+    return is_cargos or is_env_file(path) or path.is_relative_to(cargo_home())
 
 
 def _request(course: Course, contents: Mapping[Path, bytes], batch: Batch) -> Request:
@@ -93,6 +107,7 @@ def _request(course: Course, contents: Mapping[Path, bytes], batch: Batch) -> Re
     return Request(
         release=release_fingerprint(),
         toolchain=project.toolchain,
+        outcomes=course.session.baseline.outcomes,
         workspace=project.workspace,
         layout=replace(project.shadow.layout, repository=None),
         settings=project.settings.model_copy(update={"model": None, "base_url": None}),

@@ -17,7 +17,7 @@ from reox_lsp._engine.events import Attempt
 from reox_lsp._engine.idiomize import Run
 from reox_lsp._engine.release import release_fingerprint
 from reox_lsp._engine.result import Wish
-from reox_lsp._engine.session import open_project
+from reox_lsp._engine.session import open_project, start_session
 from reox_lsp._engine.shares.messages import Greeting, Reply, Request
 from reox_lsp._engine.subject import Subject
 from reox_lsp._workspace.homes import workspace_cache
@@ -90,6 +90,9 @@ async def _idiomized(request: Request, here: Callable[[Path], Path]) -> Checkpoi
             ours, theirs = (set(text.splitlines()) for text in (project.toolchain, request.toolchain))
             has, lacks = (max(odd, default="no clippy") for odd in (ours - theirs, theirs - ours))
             raise ReoxError(f"its toolchain has `{has}`, and this machine's has `{lacks}`")
+        session = await start_session(subject, project, snapshot, lambda _: None)
+        if session.baseline.outcomes != request.outcomes:
+            raise ReoxError("the checks of the untouched code go otherwise there. They may need an env file")
     regions = [replace(region, path=here(region.path)) for region in request.regions]
     batch = Batch(deadline, request.uses_cache, is_confined=True)
     run = Run(subject, snapshot, regions, lambda _: None, Wish(), batch)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from reox_lsp._domain.gate import Report
+from reox_lsp._domain.gate import Report, Sureness
 from reox_lsp._domain.rewrite import Rewrite
 from reox_lsp._domain.trial import Trial
 from reox_lsp._domain.verdicts import Outcome
@@ -49,13 +49,10 @@ class Blame:
             test: (self._run_by[test] | self._unseen) & rewrites for test in tests if test in self._run_by
         }
         culprits = {
-            rewrite: failures[test]
-            for test, run in run_by.items()
-            if is_fresh and len(run) == 1
-            for rewrite in run
+            rewrite: failures[test] for test, run in run_by.items() if len(run) == 1 for rewrite in run
         }
         suspects = frozenset(rewrite for run in run_by.values() for rewrite in run)
-        return replace(report, suspects=suspects, culprits=culprits, is_certain=True)
+        return replace(report, suspects=suspects, culprits=culprits, sureness=Sureness.GUESSED)
 
     async def _observe(self, trial: Trial, tests: list[Check]) -> None:
         """Names come first, since each probe takes time to compile."""

@@ -79,6 +79,10 @@ class Job:
                 whole = wording.summed([part.asked for part in self._parts if part.asked])
                 return wording.nothing_applied(whole), "warning" if whole and whole.refused else "info", False
             state, moves = await self._front.state(), moves + 1
+            if why := await self._parts.objection(self._hear):
+                for part in self._parts.with_changes():
+                    part.want(part.wanted and part.wanted.reduced(part.wanted.before))
+                return f"nothing changed. With the other workspaces' rewrites, {why}", "warning", False
             obstacle = await self._parts.move(state, self._hear)
             if obstacle is Obstacle.DOES_NOT_BUILD:
                 self._hear(Progress("waiting for the file to build again"))

@@ -10,6 +10,7 @@ from reox_lsp._engine.events import Listener
 from reox_lsp._engine.moving import Obstacle, move
 from reox_lsp._engine.result import Result
 from reox_lsp._engine.subject import Subject
+from reox_lsp._engine.together import objection_of
 from reox_lsp._lsp.backstage.marks import Marker
 from reox_lsp._lsp.backstage.ready import bearing_on_verdicts
 from reox_lsp._lsp.backstage.subjects import subject_of, text_of
@@ -36,6 +37,8 @@ class Part:
     settings: str = ""
     # How many rewrites the person picked, when that was not all.
     picked: int = 0
+    # Its own new texts and those of the other parts, once they have passed its checks together.
+    agreed_with: tuple[dict[Path, bytes], dict[Path, bytes]] | None = None
 
     def want(self, result: Result | None, picked: int = 0) -> None:
         self.wanted, self.moved, self.picked = result, None, picked
@@ -52,6 +55,19 @@ class Parts(list[Part]):
     def rewritten_by_others(self, part: Part) -> dict[Path, bytes]:
         results = [other.moved or other.wanted for other in self if other is not part and other.wanted]
         return {change.path: change.new for result in results for change in result.changes}
+
+    async def objection(self, listener: Listener) -> str:
+        """A part's baseline has the others' rewrites in it, which hides what those break."""
+        for part in (each for each in self if each.asked is not None):
+            own = {change.path: change.new for change in part.wanted.changes} if part.wanted else {}
+            wanted = (other.wanted for other in self if other is not part and other.wanted)
+            foreign = {change.path: change.new for result in wanted for change in result.changes}
+            if part.agreed_with != (own, foreign):
+                subject = subject_of(part.workspace, part.state)
+                if why := await objection_of(subject, own, foreign, listener):
+                    return why
+                part.agreed_with = own, foreign
+        return ""
 
     async def move(self, state: State, listener: Listener) -> Obstacle | None:
         """Moving one workspace's rewrites changes what the others are checked with, so those move again."""
