@@ -6,6 +6,7 @@ python benchmarks/batch.py [thousand] [scan]
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -15,11 +16,13 @@ from pathlib import Path
 from statistics import median
 
 import tree_sitter_rust
+from crates import fetch
 from made_up import BAD, GOOD, OWN_IDIOMS, Function, padded, write_crate
 from tree_sitter import Language, Parser
 
 REOX = str(Path(sys.executable).with_name("reox"))
 SAMPLE = 10
+REAL = ("syn@2.0.90", "regex-automata@0.4.9")
 
 
 def timed(command, folder):
@@ -68,10 +71,12 @@ def thousand(folder):
 
 
 def scan(folder):
+    real = folder / "real"
+    for crate in REAL:
+        shutil.copytree(fetch(crate, folder), real / crate, ignore=shutil.ignore_patterns("tests", "benches"))
     times = []
-    for lines in (100_000, 1_000_000):
-        root = write_crate(folder / str(lines), padded(lines))
-        texts = [file.read_bytes() for file in root.glob("src/*.rs")]
+    for root in (real, *(write_crate(folder / str(lines), padded(lines)) for lines in (100_000, 1_000_000))):
+        texts = [file.read_bytes() for file in root.rglob("*.rs")]
         parser, started = Parser(Language(tree_sitter_rust.language())), time.perf_counter()
         for text in texts:
             parser.parse(text)
@@ -82,7 +87,7 @@ def scan(folder):
         print(
             f"{size}: {seconds:.1f} s, {seconds / parse:.1f} times the parse ({parse:.2f} s), {megabytes} MB"
         )
-    print(f"ten times the size takes {times[1] / times[0]:.1f} times as long")
+    print(f"ten times the size takes {times[2] / times[1]:.1f} times as long")
 
 
 if __name__ == "__main__":

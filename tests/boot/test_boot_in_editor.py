@@ -34,7 +34,8 @@ async def test_a_models_wrong_rewrites_become_diagnostics(bench):
                 old, new = replacement
                 server.script = lambda _: patch({"file": DRIVER, "old": old, "new": new})
                 known = [each.message for each in editor.diagnostics(severity, DRIVER)]
-                *_, to_a_goal = await editor.actions(old.strip(), old.strip(), name=DRIVER)
+                actions = await editor.actions(old.strip(), old.strip(), name=DRIVER)
+                [to_a_goal] = [each for each in actions if each.command.arguments[0].get("askGoal")]
                 [target] = to_a_goal.command.arguments
                 await editor.command(
                     to_a_goal.command.command, target | {"askGoal": False, "goal": "Tidy it."}

@@ -54,7 +54,11 @@ async def test_typing_clicks_and_cancels_in_any_order(bench, seed):
                 await asyncio.sleep(chooser.uniform(0.1, 2.5))
             assert as_typed(editor.text()) == expected()
         await editor.actions("fn differs")  # By its answer, the last command has been taken up.
-        await editor.until(lambda: all(reports[-1].kind == "end" for reports in editor.client.progress_reports.values() if reports))
+        await editor.until(
+            lambda: all(
+                reports[-1].kind == "end" for reports in editor.client.progress_reports.values() if reports
+            )
+        )
         await editor.command("reox.idiomize", {"uri": editor.uri("src/lib.rs")})
         await editor.until(lambda: " as " not in editor.text())
         assert as_typed(editor.text()) == expected()
