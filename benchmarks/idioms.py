@@ -18,7 +18,7 @@ from pathlib import Path
 from crates import fetch
 
 from reox_lsp._engine.gains import gains_in
-from reox_lsp._engine.session import Subject
+from reox_lsp._engine.subject import Subject
 from reox_lsp._workspace.discovery import discover
 from reox_lsp._workspace.settings import Settings
 

@@ -18,6 +18,7 @@ Result = TypeVar("Result")
 _MOST_WORKERS = 4
 # Each keeps trees of its own.
 _MOST_FORKS = 8
+_LOTS_FOR_A_FORK = 64
 _inherited: list[Callable[[], Any]] = []
 
 
@@ -33,15 +34,17 @@ async def in_forks(jobs: Sequence[Callable[[], Result]]) -> list[Result]:
     forks = ProcessPoolExecutor(size, multiprocessing.get_context("fork"), _inherit, (jobs,))
     others = multiprocessing.active_children()
     try:
-        futures = [forks.submit(_inherited_job, number) for number in range(len(jobs))]
-        results: list[Result] = await asyncio.gather(*map(asyncio.wrap_future, futures))
+        # A small file takes less time than handing it over does.
+        step = min(len(jobs), size * _LOTS_FOR_A_FORK)
+        futures = [forks.submit(_inherited_jobs, slice(first, None, step)) for first in range(step)]
+        lots = await asyncio.gather(*map(asyncio.wrap_future, futures))
     except BaseException:
         for fork in (each for each in multiprocessing.active_children() if each not in others):
             fork.kill()
         raise
     finally:
         forks.shutdown()
-    return results
+    return [lots[number % step][number // step] for number in range(len(jobs))]
 
 
 def _inherit(jobs: Sequence[Callable[[], Any]]) -> None:
@@ -50,8 +53,8 @@ def _inherit(jobs: Sequence[Callable[[], Any]]) -> None:
     _inherited[:] = jobs
 
 
-def _inherited_job(number: int) -> Any:
-    return _inherited[number]()
+def _inherited_jobs(lot: slice) -> list[Any]:
+    return [job() for job in _inherited[lot]]
 
 
 def end_workers() -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from reox_lsp._syntax.nodes import code_children, descendants
+from reox_lsp._syntax.nodes import code_children, descendants, parent_node
 from reox_lsp._syntax.source import Source
 
 PATHS = frozenset({"identifier", "self", "scoped_identifier"})
@@ -42,7 +42,7 @@ def part(node: Node, field: str) -> Node:
 
 def parent_of(node: Node) -> Node:
     """The root is its own parent."""
-    return node.parent or node
+    return parent_node(node) or node
 
 
 def is_part(node: Node, parent: Node, field: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator
 from tree_sitter import Node
 
 from reox_lsp._domain.edits import Span
-from reox_lsp._syntax.source import Source
+from reox_lsp._syntax.source import Source, tree_cache
 
 COMMENTS = frozenset({"line_comment", "block_comment"})
 _ATOMS = COMMENTS | {"string_literal", "raw_string_literal", "char_literal"}
@@ -25,7 +25,13 @@ def ancestors(node: Node) -> Iterator[Node]:
     current: Node | None = node
     while current is not None:
         yield current
-        current = current.parent
+        current = parent_node(current)
+
+
+@tree_cache(maxsize=1 << 14)
+def parent_node(node: Node) -> Node | None:
+    """tree-sitter finds it from the root, so each climb out of a long `else if` chain would be quadratic."""
+    return node.parent
 
 
 def path_to(source: Source, node: Node) -> Iterator[Node]:

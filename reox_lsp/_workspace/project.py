@@ -138,6 +138,10 @@ class Project:
             raise ReoxError(f"{self.workspace.identity} has no Cargo.toml, so it has no features or target.")
         if self.settings.cargo.target is not None:
             self.shadow.env["CARGO_BUILD_TARGET"] = self.settings.cargo.target
+        checks = self.settings.build, self.settings.test, self.settings.run, self.settings.boot
+        if not any(check.command for check in checks):
+            # Nothing here reads it, and it slows every build.
+            self.shadow.env.setdefault("CARGO_PROFILE_DEV_DEBUG", "0")
         if self.settings.preset is Preset.THESEUS:
             theseus.require_tools(self.workspace.root, self.shadow.env.get("PATH"))
         require_qemu(self.settings.boot.command or (), self.shadow)
