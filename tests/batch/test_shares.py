@@ -86,6 +86,8 @@ def holder(worker):
     """The processes of a worker that is running the test which waits."""
     family = psutil.Process(worker.pid).children(recursive=True)
     with suppress(psutil.Error):
+        # The shell that would clean up after the worker lasts as long as that does.
+        family = [each for each in family if (each.name(), each.ppid()) != ("sh", worker.pid)]
         return any(each.name().startswith("sample-") for each in family) and family
 
 
