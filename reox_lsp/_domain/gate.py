@@ -44,7 +44,8 @@ class Sureness(Enum):
     CERTAIN = auto()
     # The fault is in their code, though another rewrite may have caused it.
     BY_PLACE = auto()
-    GUESSED = auto()
+    # They cannot have caused each other's faults, so one check without the other rewrites settles it.
+    APART = auto()
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 import re
 from bisect import bisect_right
+from functools import cached_property
+from itertools import accumulate
 
 from reox_lsp._domain.edits import Span
 
@@ -13,7 +15,10 @@ class Lines:
 
     def __init__(self, text: bytes) -> None:
         self._text = text
-        self._starts = [0, *(match.end() for match in re.finditer(b"\n", text))]
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self._text.split(b"\n")[:-1])]
 
     def number(self, offset: int) -> int:
         return bisect_right(self._starts, offset)

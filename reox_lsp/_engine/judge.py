@@ -106,8 +106,13 @@ class Judge:
         rulings: list[Ruling] = []
         refused: dict[Rewrite, _Checked] = {}
         alive = list(rewrites)
+        behind: tuple[GateRun, ...] = ()
         while alive:
-            checked = await self._check(alive, len(self._gates))
+            # The gates that a larger set has passed can wait until no later one objects.
+            checked = await self._check(alive, len(self._gates), behind)
+            if checked.passed and behind:
+                checked = await self._check(alive, len(self._gates))
+            behind = () if checked.passed else checked.runs[:-1]
             if not checked.passed:
                 alive = await self._sift(alive, checked, refused)
                 continue
@@ -161,7 +166,7 @@ class Judge:
     async def _surely_at_fault(self, part: list[Rewrite], report: Report, depth: int) -> list[Rewrite]:
         """A fault in a rewrite's own code can be another's doing, unless it stays without the others."""
         culprits = [each for each in part if each in report.culprits]
-        if culprits and report.sureness is Sureness.GUESSED:
+        if culprits and report.sureness is Sureness.APART:
             confirmed = (await self._hear(culprits, depth - 1)).report.culprits
             return [each for each in culprits if each in confirmed]
         if report.sureness is Sureness.CERTAIN or len(culprits) > _FEW_CULPRITS:
@@ -170,10 +175,12 @@ class Judge:
             return []
         return [each for each in culprits if each in (await self._hear([each], depth - 1)).report.culprits]
 
-    async def _check(self, rewrites: Sequence[Rewrite], depth: int) -> _Checked:
-        """Through the first `depth` gates, or up to the one that objects."""
-        runs: tuple[GateRun, ...] = ()
-        for index in range(depth):
+    async def _check(
+        self, rewrites: Sequence[Rewrite], depth: int, behind: Sequence[GateRun] = ()
+    ) -> _Checked:
+        """Through the first `depth` gates, or up to the one that objects. Those `behind` are not asked."""
+        runs = tuple(behind)
+        for index in range(len(behind), depth):
             checked = await self._hear(rewrites, index)
             runs += checked.runs
             if not checked.passed:

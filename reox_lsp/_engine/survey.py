@@ -32,7 +32,7 @@ from reox_lsp._workspace.text_files import is_utf8
 
 # Below this, scanning takes less time than handing the text to a worker.
 _WORKER_BYTES = 100_000
-_HAS_UNSAFE = re.compile(rb'\bunsafe\b|\bextern\s+"C"\s+fn\s+\w')
+_UNSAFE = re.compile(rb"unsafe\b(?<!\wunsafe)"), re.compile(rb'extern(?<!\wextern)\s+"C"\s+fn\s+\w')
 # Removing `unsafe` takes a look at the whole package, which for a larger one is too slow to follow typing.
 _HASTY_BYTES = 100_000
 _MOST_NAMED = 3
@@ -194,7 +194,7 @@ class Survey:
 
 def _with_unsafe(snapshot: Snapshot, regions: Sequence[Region]) -> tuple[Region, ...]:
     texts = ((region, snapshot.texts.get(region.path, b"")) for region in regions)
-    with_unsafe = ((region, text) for region, text in texts if _HAS_UNSAFE.search(text))
+    with_unsafe = ((region, text) for region, text in texts if any(each.search(text) for each in _UNSAFE))
     return tuple(region for region, text in with_unsafe if is_utf8(text) and not limit_passed(text))
 
 

@@ -1,10 +1,14 @@
 """The build gate: the result compiles, under the project's own lint settings."""
 
-from reox_lsp._domain.gate import Report
+from pathlib import Path
+
+from reox_lsp._domain.edits import hull
+from reox_lsp._domain.gate import Report, Sureness
 from reox_lsp._domain.rewrite import Rewrite
 from reox_lsp._domain.trial import Trial
 from reox_lsp._domain.verdicts import PASSED, failed
 from reox_lsp._syntax.items import items_of
+from reox_lsp._syntax.nodes import span_of
 from reox_lsp._syntax.source import parse
 from reox_lsp._workspace.builder import Build
 from reox_lsp._workspace.messages import Message
@@ -29,7 +33,19 @@ def failed_build(trial: Trial, build: Build) -> Report:
         for error in reversed(build.errors)
         if error.path and (rewrite := culprit_of(trial, error))
     }
-    return Report(failed(build.complaint, build.detail), suspects, build.log, culprits=culprits)
+    functions = {_function_around(trial, rewrite) for rewrite in culprits} - {None}
+    sureness = Sureness.APART if len(functions) == len(culprits) > 1 else Sureness.BY_PLACE
+    outcome = failed(build.complaint, build.detail)
+    return Report(outcome, suspects, build.log, culprits=culprits, sureness=sureness)
+
+
+def _function_around(trial: Trial, rewrite: Rewrite) -> tuple[Path, str] | None:
+    """The one whose body holds all of its edits."""
+    file, *others = rewrite.files
+    extent = hull(edit.span for edit in file.edits)
+    item = None if others else items_of(parse(trial.old_text(file.path))).at(extent)
+    body = item.node.child_by_field_name("body") if item and item.is_function else None
+    return (file.path, item.key) if item and body and span_of(body).contains(extent) else None
 
 
 def culprit_of(trial: Trial, message: Message) -> Rewrite | None:

@@ -1,14 +1,16 @@
 """Runs every idiom over a file."""
 
 import re
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 
 from tree_sitter import Node, Query, QueryCursor
 
-from reox_lsp._domain.edits import Edit, hull, in_order
+from reox_lsp._domain.edits import Edit, Span, hull, in_order
 from reox_lsp._domain.findings import Finding
 from reox_lsp._idioms.catalog import IDIOMS, Idiom
 from reox_lsp._idioms.own import OwnIdiom
@@ -31,23 +33,35 @@ def find(source: Source, facts: CrateFacts, own: Iterable[OwnIdiom] = ()) -> lis
     plain, reading = Analysis(source, facts), opened(source, facts)
     inside = plain if reading is source else Analysis(reading, facts)
     tests = spans_of_tests(source)
-    captures = QueryCursor(_query()).captures(reading.root)
-    matches = {(node, name) for name, nodes in captures.items() if name in IDIOMS for node in nodes}
     findings = []
     # In this order, what an expression's type depends on has mostly been worked out already.
-    for node, name in sorted(matches, key=lambda match: match[0].byte_range):
+    for node, name in sorted(_matches(reading, tests), key=lambda match: match[0].byte_range):
         idiom = IDIOMS[name]
         analysis = inside if idiom.in_macros else plain
         seen = node if analysis is inside else _counterpart(source, node)
-        if seen and not any(test.contains(span_of(node)) for test in tests):
+        if seen and not _is_in(tests, node):
             findings.append(_finding(idiom, seen, analysis))
     findings += [
         replace(_checked(each.name, node, plain, found), is_own=True)
         for each in own
         for node, found in each.suggestions(source)
-        if not any(test.contains(span_of(node)) for test in tests) and not _is_broken(source, node)
+        if not _is_in(tests, node) and not _is_broken(source, node)
     ]
     return sorted(filter(None, findings), key=lambda finding: (finding.span, finding.rule))
+
+
+def _matches(source: Source, tests: Sequence[Span]) -> set[tuple[Node, str]]:
+    """A query takes about as long as a parse, so it leaves out the tests that end a file."""
+    cursor = QueryCursor(_query())
+    if tests and not source.text[tests[-1].end :].strip():
+        cursor.set_byte_range(0, tests[-1].start + 1)
+    captures = cursor.captures(source.root)
+    return {(node, name) for name, nodes in captures.items() if name in IDIOMS for node in nodes}
+
+
+def _is_in(tests: Sequence[Span], node: Node) -> bool:
+    before = bisect_right(tests, node.start_byte, key=attrgetter("start"))
+    return before > 0 and node.end_byte <= tests[before - 1].end
 
 
 def _counterpart(source: Source, node: Node) -> Node | None:

@@ -212,8 +212,16 @@ class CrateFacts:
 
 def crate_facts(texts: Iterable[bytes], dialect: Dialect) -> CrateFacts:
     """`texts` holds every file of the crate."""
-    files = (_File(sha256(text).digest(), [text]) for text in texts)
-    return _merged(tuple(_declared_in(file) for file in files), dialect)
+    return _merged(tuple(map(declared_in, texts)), dialect)
+
+
+def declared_in(text: bytes) -> frozenset[Declaration]:
+    return _declared_in(_File(sha256(text).digest(), [text]))
+
+
+def note_declared(text: bytes, declared: frozenset[Declaration]) -> frozenset[Declaration]:
+    """What another process found in `text`, which then needs no parse here."""
+    return _declared_in(_File(sha256(text).digest(), [declared]))
 
 
 # Most keystrokes change no declaration, and then the same facts come back with their look-ups warm.
@@ -227,12 +235,13 @@ class _File:
     """A cache key that does not keep the text of every keystroke alive."""
 
     digest: bytes
-    unread: list[bytes] = field(compare=False)
+    unread: list[bytes | frozenset[Declaration]] = field(compare=False)
 
 
 @lru_cache(maxsize=8192)
 def _declared_in(file: _File) -> frozenset[Declaration]:
-    return _shared(declarations(parse(file.unread.pop())))
+    given = file.unread.pop()
+    return _shared(declarations(parse(given)) if isinstance(given, bytes) else given)
 
 
 @lru_cache(maxsize=64)

@@ -24,6 +24,10 @@ class Type:
     # `mut` or `const` of a raw pointer, or the length of an array where a plain number gives it.
     qualifier: str = ""
 
+    def __reduce__(self) -> tuple[type["Type"], tuple[object, ...]]:
+        """Several times as quick as what a dataclass does."""
+        return Type, (self.name, self.arguments, self.sources, self.qualifier)
+
     @property
     def inner(self) -> "Type":
         return self.arguments[0] if self.arguments else UNKNOWN

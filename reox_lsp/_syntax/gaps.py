@@ -11,13 +11,15 @@ from tree_sitter import Node
 
 _TYPE = rb"(?:\*(?:mut|const)\s+)*[\w:]+"
 
-# The first group of each pattern is what gets swapped.
+# The first group of each pattern is what gets swapped. One that starts with a word is many times as quick as
+# one that starts with `\b`.
 _MASKS: list[tuple[re.Pattern[bytes], Callable[[bytes], bytes]]] = [
     # `x as Alias <= y` is read as an assignment. The node's type now says `>=` or `>>=`.
-    (re.compile(rb"\bas\s+" + _TYPE + rb"\s*(<<?)="), lambda found: b">" * len(found)),
+    (re.compile(rb"as(?<!\was)\s+" + _TYPE + rb"\s*(<<?)="), lambda found: b">" * len(found)),
     # `try!(e)` is read as `(e)`. As a call, its argument is a real tree.
-    (re.compile(rb"\b((?:r#)?try[ \t]*!)\s*\("), lambda found: re.sub(rb"\W", b"_", found)),
-    (re.compile(rb"\b(try)\s*!\s*[\[{]"), lambda _: b"trY"),
+    (re.compile(rb"(try(?<!\wtry)[ \t]*!)\s*\("), lambda found: re.sub(rb"\W", b"_", found)),
+    (re.compile(rb"r(?<!\wr)(#)try[ \t]*!\s*\("), lambda _: b"_"),
+    (re.compile(rb"(try)(?<!\wtry)\s*!\s*[\[{]"), lambda _: b"trY"),
 ]
 _MASKS_AFTER_ERRORS: list[tuple[re.Pattern[bytes], Callable[[bytes], bytes]]] = [
     # Items of extern blocks.

@@ -12,8 +12,8 @@ from reox_lsp._domain.edits import Span
 from reox_lsp._syntax.nodes import ancestors, name_of, outer_attributes
 from reox_lsp._syntax.source import Source
 
-MODULE_DECLARATION = re.compile(rb"\b(mod)\s+(?:r#)?\w+\s*;")
-_INCLUDE = re.compile(rb'\binclude(?:_str|_bytes)?\s*!\s*[(\[{]\s*"([^"\\\0]+)"')
+MODULE_DECLARATION = re.compile(rb"(mod)(?<!\wmod)\s+(?:r#)?\w+\s*;")
+_INCLUDE = re.compile(rb'include(?<!\winclude)(?:_str|_bytes)?\s*!\s*[(\[{]\s*"([^"\\\0]+)"')
 _PATH_ATTRIBUTE = re.compile(r'\bpath\s*=\s*"([^"\\\0]+)"')
 
 

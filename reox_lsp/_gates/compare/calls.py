@@ -52,7 +52,7 @@ def call_of(function: Declaration, types: Mapping[str, str], outline: Outline) -
 
     owner = known["Self"] = spelt(signature.owner)
     trait = spelt(signature.trait)
-    for member in outline.members.get(function.owner, ()):
+    for member in outline.members.get(function.owner, ()) if function.holder else ():
         if member.kind is Kind.ALIAS and member.holder is function.holder:
             known[f"Self::{member.name}"] = spelt(member.field("type"))
     written = [known.get(generic.name, "_") for generic in signature.generics if generic.is_written]

@@ -6,6 +6,7 @@ import shutil
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from importlib import resources
 from pathlib import Path
 
@@ -55,6 +56,10 @@ class Harness:
     conduct: Mapping[str, Conduct]
     complaints: Mapping[str, str]
     probes: Mapping[int, Probe]
+
+    @cached_property
+    def numbers(self) -> Mapping[Probe, int]:
+        return {probe: number for number, probe in self.probes.items()}
 
 
 @dataclass

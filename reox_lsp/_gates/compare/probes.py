@@ -91,7 +91,7 @@ def _readable(source: Source, function: Span, own_macros: frozenset[str]) -> Sou
     return with_calls if node and not node.has_error else _masked(source, own_macros, with_calls=False)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def _masked(source: Source, own_macros: frozenset[str], *, with_calls: bool) -> Source:
     def as_call(match: re.Match[bytes]) -> bytes:
         if not with_calls or (match[1] or match[2]).decode() in own_macros:

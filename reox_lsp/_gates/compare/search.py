@@ -145,8 +145,7 @@ def _written(plan: Plan, harnesses: Sequence[Harness], folder: str) -> str:
         ("effort", [plan.effort]),
     ]
     for side, harness in zip(("old", "new"), harnesses, strict=True):
-        wanted = [
-            n for n, probe in harness.probes.items() if probe in plan.wanted and not probe.ends_in_panic
-        ]
+        known = (harness.numbers[probe] for probe in plan.wanted if probe in harness.numbers)
+        wanted = [number for number in known if not harness.probes[number].ends_in_panic]
         lists.append((f"wanted-{side}", sorted(wanted)))
     return "".join(f"{key} {' '.join(map(str, values))}\n" for key, values in lists)

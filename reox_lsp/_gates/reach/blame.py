@@ -52,7 +52,7 @@ class Blame:
             rewrite: failures[test] for test, run in run_by.items() if len(run) == 1 for rewrite in run
         }
         suspects = frozenset(rewrite for run in run_by.values() for rewrite in run)
-        return replace(report, suspects=suspects, culprits=culprits, sureness=Sureness.GUESSED)
+        return replace(report, suspects=suspects, culprits=culprits, sureness=Sureness.APART)
 
     async def _observe(self, trial: Trial, tests: list[Check]) -> None:
         """Names come first, since each probe takes time to compile."""

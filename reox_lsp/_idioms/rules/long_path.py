@@ -52,7 +52,10 @@ _UNCERTAIN = re.compile(rb"::\s*\*|\bmacro_rules\b|\binclude!")
 
 
 def examine(item: Node, analysis: Analysis) -> Suggestion | None:
-    source, paths = analysis.source, _long_paths(analysis, item)
+    source = analysis.source
+    if source.text.find(b"::c_", *item.byte_range) < 0:
+        return None
+    paths = _long_paths(analysis, item)
     known = [path for path in paths if _is_imported(analysis, path)]
     edits = [Edit(*path.span(1), b"") for path in known]
     new = _importable(analysis, item) if item == _first_to_import(analysis, source.root) else []

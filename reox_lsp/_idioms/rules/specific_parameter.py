@@ -58,7 +58,10 @@ _CHANGING = frozenset(
 
 def examine(parameter: Node, analysis: Analysis) -> Suggestion | None:
     source, spelled = analysis.source, part(parameter, "type")
-    held, owner = analysis.declared_type(spelled), part(spelled, "type")
+    owner = part(spelled, "type")
+    if owner.type in ("array_type", "primitive_type") and not has_token(spelled, "mutable_specifier"):
+        return None
+    held = analysis.declared_type(spelled)
     if held.inner.name not in ("Vec", "String", "slice") or (held.name, held.inner.name) == ("&", "slice"):
         return None
     variable, function = analysis.binding(part(parameter, "pattern")), parent_of(parent_of(parameter))

@@ -59,6 +59,8 @@ _MESSAGE = re.compile(r'\bErr \( (?:format ! \( |String :: from \( )?("(?:\\.|[^
 
 def examine(function: Node, analysis: Analysis) -> Suggestion | None:
     source, spelled = analysis.source, part(function, "return_type")
+    if source.text.count(b"Err", *function.byte_range) < 2:
+        return None
     result, holder = analysis.declared_type(spelled), parent_of(parent_of(function))
     if result.name != "Result" or len(result.arguments) != 2 or not result.arguments[1].referent.is_text:
         return None

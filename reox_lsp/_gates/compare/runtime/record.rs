@@ -5,6 +5,7 @@ use std::io::Read;
 pub const MOST_CHOICES: usize = 1 << 14;
 pub const MOST_TEXT: usize = 1 << 20;
 pub const MOST_PROBES: usize = 1 << 14;
+pub const MOST_UNSENT: usize = 1 << 16;
 pub const COMPARISONS: usize = 48;
 pub const EDGES: usize = 1 << 20;
 
@@ -58,6 +59,8 @@ pub struct Progress {
     pub text: Buffer<u8, MOST_TEXT>,
     pub hidden: Buffer<u8, MOST_TEXT>,
     pub note: Buffer<u8, MOST_TEXT>,
+    /// The records of finished runs. Sending each by itself would wake the search each time.
+    pub unsent: Buffer<u8, MOST_UNSENT>,
     pub seen_counts: [u8; EDGES],
     pub seen_nearness: [u8; EDGES],
 }

@@ -1,6 +1,6 @@
 //! Runs batches of inputs in forked processes, so that a crash, an exit or a hang costs one input.
 
-use crate::record::{progress, read_batch, Ending, Input, Manner, Progress, Record, PROGRESS};
+use crate::record::{progress, read_batch, Ending, Input, Manner, Progress, Record, MOST_UNSENT, PROGRESS};
 use crate::{choices, coverage, parts, plan::plan, sequences, system, transcript};
 use std::fs::{File, OpenOptions};
 use std::io::{BufReader, Seek, Write};
@@ -47,6 +47,7 @@ pub fn serve() {
                 return;
             }
         }
+        send(&[], &mut replies);
     }
 }
 
@@ -126,7 +127,18 @@ fn reply(replies: &mut File) {
     Record::write(run, &mut bytes);
     run.is_running = false;
     run.next_input += 1;
-    if replies.write_all(&bytes).is_err() {
+    let (start, end) = (run.unsent.len, run.unsent.len + bytes.len());
+    if end > MOST_UNSENT {
+        return send(&bytes, replies);
+    }
+    run.unsent.items[start..end].copy_from_slice(&bytes);
+    run.unsent.len = end;
+}
+
+fn send(last: &[u8], replies: &mut File) {
+    let unsent = &mut progress().unsent;
+    if replies.write_all(unsent.filled()).is_err() || replies.write_all(last).is_err() {
         unsafe { system::_exit(3) }
     }
+    unsent.len = 0;
 }
