@@ -1,6 +1,5 @@
 """The doctest gate: each example that a rewrite adds to a doc comment is run, and passes."""
 
-import re
 from collections import Counter
 from pathlib import Path
 
@@ -10,9 +9,8 @@ from reox_lsp._domain.verdicts import PASSED, failed
 from reox_lsp._syntax.comments import doc_examples
 from reox_lsp._syntax.source import parse
 from reox_lsp._workspace import manifests, process
+from reox_lsp._workspace.libtest import doctests_run
 from reox_lsp._workspace.project import Project
-
-_PASS = re.compile(r"^test (\S+) - .*\(line (\d+)\) \.\.\. ok\r?$", re.MULTILINE)
 
 
 class DoctestGate:
@@ -32,7 +30,7 @@ class DoctestGate:
             lines = _lines_of_new_examples(trial, path)
             home = manifests.nearest_manifest_folder(path.parent)
             output = await self._run(trial, home) if lines and home else ""
-            passed = {int(line) for file, line in _PASS.findall(output) if path.match(file)}
+            passed = {line for file, line in doctests_run(output) if path.match(file)}
             found += [line in passed for line in lines]
             log += output
         return found, log

@@ -21,7 +21,7 @@ from reox_lsp._workspace.configuration import USUAL, Configuration
 from reox_lsp._workspace.discovery import Kind, Workspace
 from reox_lsp._workspace.environment import moves_target
 from reox_lsp._workspace.invocations import Invocation
-from reox_lsp._workspace.libtest import Check, read_results
+from reox_lsp._workspace.libtest import Check, cut_short, read_results
 from reox_lsp._workspace.lint_names import lints_in_help
 from reox_lsp._workspace.messages import Json
 from reox_lsp._workspace.presets import theseus
@@ -266,7 +266,9 @@ class Project:
         """On what the shadow holds, which `build` has just built."""
         env = self.shadow.probed_environment() if probed else {}
         runs = [await process.run(self.shadow.command(each, seconds, env), merged=True) for each in commands]
-        results = read_results("\n".join(run.stdout for run in runs))
+        results = read_results(
+            "\n".join(cut_short(run.stdout) if run.code is None else run.stdout for run in runs)
+        )
         passed, failed = set(results.passed), dict(results.failed)
         if all(run.succeeded for run in runs):
             passed.add(TEST_COMMAND)
