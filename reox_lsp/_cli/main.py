@@ -21,6 +21,6 @@ def main() -> None:
 
 
 def serve_main() -> None:
-    # Some clients name their own process, which the server has no use for.
+    # Some clients name their own process, as they do again in `initialize`.
     sys.argv[1:] = ["serve", *(part for part in sys.argv[1:] if not part.startswith("--clientProcessId"))]
     main()

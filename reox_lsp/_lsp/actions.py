@@ -49,8 +49,9 @@ class Actions:
         if may_run:
             found += [*self._for_findings([hint for hint in near if hint.has_rewrite]), *self._for_scopes()]
         found += self._to_silence(near[0]) if near else []
-        wanted = [f"{getattr(kind, 'value', kind)}." for kind in context.only or ()]
-        return [each for each in found if not wanted or f"{each.kind}.".startswith(tuple(wanted))]
+        # Every kind is within the empty one.
+        wanted = tuple(f"{getattr(kind, 'value', kind)}.".lstrip(".") for kind in context.only or [""])
+        return [each for each in found if f"{each.kind}.".startswith(wanted)]
 
     def _for_mark(self, mark: Mark, span: Span) -> list[types.CodeAction]:
         model = f" with {mark.again.model}" if mark.again.model else ""

@@ -4,9 +4,11 @@ import time
 from collections.abc import Callable, Sequence
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 
 from reox_lsp._domain.diffs import line_edits, word_edits
 from reox_lsp._domain.edits import Span
+from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.lines import BOM
 from reox_lsp._domain.snapshot import FileChange
 from reox_lsp._lsp.asking import confirms_edits
@@ -33,9 +35,13 @@ async def deliver(
     ]
     if editor.is_reox_client:
         return await _deliver_guarded(editor, documents, edit, watched, save=save)
-    reply = await editor.ask(
-        types.WORKSPACE_APPLY_EDIT, types.ApplyWorkspaceEditParams(edit, label="Idiomize")
-    )
+    _require_support(editor, documents)
+    try:
+        reply = await editor.ask(
+            types.WORKSPACE_APPLY_EDIT, types.ApplyWorkspaceEditParams(edit, label="Idiomize")
+        )
+    except JsonRpcException as error:
+        raise ReoxError(f"the editor failed to apply the edit: {error.message}") from None
     if to_confirm:
         return await _as_confirmed(editor, changes, is_applied=reply.applied)
     # Neovim answers "applied" for an edit that it skipped, so the text that follows decides.
@@ -46,6 +52,21 @@ async def deliver(
     if any(editor.documents.get(change.path).text != change.old for change in watched):
         return Delivery.STALE
     return Delivery.APPLIED if reply.applied else Delivery.DECLINED
+
+
+def _require_support(editor: Editor, documents: Sequence[Document]) -> None:
+    if not editor.can("workspace.apply_edit"):
+        raise ReoxError("this editor takes no edits from a server. Run `reox fix --write` instead.")
+    operations = editor.can("workspace.workspace_edit.resource_operations") or ()
+    for document in filter(_is_new, documents):
+        if types.ResourceOperationKind.Create not in operations:
+            raise ReoxError(
+                f"this editor lets no server create a file. Create {document.path}, and try again."
+            )
+
+
+def _is_new(document: Document) -> bool:
+    return document.version is None and not document.path.exists()
 
 
 async def _deliver_guarded(
@@ -117,16 +138,13 @@ def _workspace_edit(
         each.uri: _text_edits(each, change, to_confirm)
         for each, change in zip(documents, changes, strict=True)
     }
-    workspace = editor.server.client_capabilities.workspace
     is_neovim = editor.name == "Neovim"  # It checks versions, though it does not say so.
-    has_versions = workspace and workspace.workspace_edit and workspace.workspace_edit.document_changes
-    if not (has_versions or is_neovim or to_confirm or editor.is_reox_client):
+    has_versions = editor.can("workspace.workspace_edit.document_changes")
+    created = [types.CreateFile(each.uri) for each in documents if _is_new(each)]
+    if not (has_versions or is_neovim or to_confirm or created or editor.is_reox_client):
         return types.WorkspaceEdit(changes=edits)
     # Neovim does not check version 0. It refuses an edit only for a later version, and the next is above 1.
     versions = {each.uri: 1 if is_neovim and each.version == 0 else each.version for each in documents}
-    created = [
-        types.CreateFile(each.uri) for each in documents if each.version is None and not each.path.exists()
-    ]
     edited = [
         types.TextDocumentEdit(types.OptionalVersionedTextDocumentIdentifier(uri, versions[uri]), edits[uri])
         for uri in edits

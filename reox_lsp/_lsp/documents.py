@@ -93,6 +93,9 @@ class Documents:
 def path_of(uri: str) -> Path | None:
     parts = urlsplit(uri)
     name = unquote_to_bytes(parts.path)
-    return (
-        Path(os.fsdecode(name)).resolve() if parts.scheme == "file" and name and b"\0" not in name else None
+    is_local = parts.scheme == "file" and parts.netloc.lower() in (
+        "",
+        "localhost",
+        os.uname().nodename.lower(),
     )
+    return Path(os.fsdecode(name)).resolve() if is_local and name and b"\0" not in name else None

@@ -39,6 +39,18 @@ class Editor:
     def is_reox_client(self) -> bool:
         return self.offers("reoxClient")
 
+    @property
+    def takes_actions(self) -> bool:
+        """Otherwise it takes only their commands."""
+        return self.is_reox_client or bool(self.can("text_document.code_action.code_action_literal_support"))
+
+    def can(self, capability: str) -> Any:
+        """The value at a dotted path in the client's capabilities, or None."""
+        found: object = self.server.client_capabilities
+        for name in capability.split("."):
+            found = getattr(found, name, None)
+        return found
+
     def offers(self, extension: str) -> bool:
         offered = self.server.client_capabilities.experimental
         return isinstance(offered, dict) and bool(offered.get(extension))

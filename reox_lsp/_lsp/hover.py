@@ -8,13 +8,15 @@ from reox_lsp._lsp.contracts import Mark
 from reox_lsp._lsp.diagnostics import SIGNS
 from reox_lsp._lsp.documents import Document
 from reox_lsp._lsp.findings import Knowledge
-from reox_lsp._lsp.markdown import fenced, plain
+from reox_lsp._lsp.markdown import fenced, plain, unmarked
 from reox_lsp._lsp.marks import Placed
 
 _MOST_DIFF_LINES = 40
 
 
-def hover_at(document: Document, offset: int, known: Knowledge, marks: Placed) -> types.Hover | None:
+def hover_at(
+    document: Document, offset: int, known: Knowledge, marks: Placed, *, is_markdown: bool
+) -> types.Hover | None:
     place = Span(offset, offset)
     failed = [(mark, span) for mark, span in marks if span.touches(place)]
     hints = known.hints_at(place) if known.scan.shows_hints else []
@@ -27,7 +29,9 @@ def hover_at(document: Document, offset: int, known: Knowledge, marks: Placed) -
         text, span = f"**reox: {plain(hint.rule)}**\n\n{explanation}{why_not}", hint.span
     else:
         return None
-    return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text), document.positions.range(span))
+    kind = types.MarkupKind.Markdown if is_markdown else types.MarkupKind.PlainText
+    content = types.MarkupContent(kind, text if is_markdown else unmarked(text))
+    return types.Hover(content, document.positions.range(span))
 
 
 def _account_of(mark: Mark) -> str:

@@ -5,6 +5,7 @@ import re
 _CODE = re.compile(r"(`[^`]+`)")
 # All that can start a link, an image, a tag, an entity or emphasis. A colon or an `@` can make a bare link.
 _MARKUP = re.compile(r"[\\`*\[\]<&~|$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|^[#>+=-]")
+_OWN_MARKUP = re.compile(r"^(`{3,})\w*\n(.*?)\n\1$|(`[^`]+`)|\\(.)|\*\*", re.MULTILINE | re.DOTALL)
 
 
 def plain(text: str) -> str:
@@ -19,3 +20,8 @@ def plain(text: str) -> str:
 def fenced(text: str, language: str) -> str:
     fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
     return f"{fence}{language}\n{text.rstrip()}\n{fence}"
+
+
+def unmarked(text: str) -> str:
+    """For an editor that shows no Markdown: without fences, escapes and bold type."""
+    return _OWN_MARKUP.sub(lambda found: found[2] or found[3] or found[4] or "", text)

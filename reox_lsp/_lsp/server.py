@@ -1,19 +1,16 @@
 """Connects the standard messages to the parts that answer them."""
 
-import asyncio
-import os
-import signal
+from collections.abc import Sequence
 from typing import Any
 
-from cattrs import Converter
 from lsprotocol import types
-from pygls import protocol
 from pygls.lsp.server import LanguageServer
 
 from reox_lsp._lsp import actions
 from reox_lsp._lsp.documents import Document, path_of
 from reox_lsp._lsp.extensions import answer_extensions
 from reox_lsp._lsp.hover import hover_at
+from reox_lsp._lsp.messages import Protocol, converter
 from reox_lsp._lsp.orders import answer_commands
 from reox_lsp._lsp.parts import Parts
 from reox_lsp._lsp.spawning import Child
@@ -24,9 +21,11 @@ _ANY_FILE = types.FileOperationRegistrationOptions(
 )
 
 
-def create_server(scanner: Child, version: str) -> LanguageServer:
+def create_server(scanner: Child, version: str) -> Parts:
     # Full sync, because pygls corrupts its copy of a text with a form feed under incremental sync.
-    server = LanguageServer("reox", version, types.TextDocumentSyncKind.Full, converter_factory=_converter)
+    server = LanguageServer(
+        "reox", version, types.TextDocumentSyncKind.Full, protocol_cls=Protocol, converter_factory=converter
+    )
     parts = Parts(server, scanner)
     for answer in (
         _answer_lifecycle,
@@ -37,26 +36,11 @@ def create_server(scanner: Child, version: str) -> LanguageServer:
         answer_extensions,
     ):
         answer(parts)
-    return server
-
-
-def _converter() -> Converter:
-    """pygls would make named tuples of our own messages, which loses keys such as `base-url`."""
-    converter: Converter = protocol.default_converter()  # type: ignore[no-untyped-call]
-    for kind in (protocol.JsonRPCNotification, protocol.JsonRPCRequestMessage):
-        converter.register_structure_hook(kind, lambda fields, made: made(**{"params": None, **fields}))
-    converter.register_structure_hook(
-        protocol.JsonRPCResponseMessage, lambda fields, made: made(**{"result": None, **fields})
-    )
-    return converter
+    return parts
 
 
 def _answer_lifecycle(parts: Parts) -> None:
     server, editor = parts.server, parts.editor
-
-    async def terminate() -> None:
-        await parts.end()
-        os._exit(1)  # An orderly exit would wait for the thread that reads standard input.
 
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
@@ -65,17 +49,12 @@ def _answer_lifecycle(parts: Parts) -> None:
         editor.name = params.client_info.name if params.client_info else ""
         editor.lone_root = "" if params.workspace_folders else server.workspace.root_uri or ""
         editor.configure(params.initialization_options)
-        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-            asyncio.get_running_loop().add_signal_handler(number, lambda: asyncio.create_task(terminate()))
+        if not editor.takes_actions:
+            del server.protocol.fm.feature_options[types.TEXT_DOCUMENT_CODE_ACTION]
 
     @server.feature(types.INITIALIZED)
     def watch_files(_: types.InitializedParams) -> None:
-        workspace = server.client_capabilities.workspace
-        if (
-            workspace
-            and workspace.did_change_watched_files
-            and workspace.did_change_watched_files.dynamic_registration
-        ):
+        if editor.can("workspace.did_change_watched_files.dynamic_registration"):
             options = {"watchers": [{"globPattern": pattern} for pattern in _WATCHED]}
             watching = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
             server.client_register_capability(types.RegistrationParams([watching]))
@@ -158,17 +137,25 @@ def _answer_questions(parts: Parts) -> None:
         return parts.documents.get(path) if path and path in parts.documents.sources() else None
 
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=actions.KINDS))
-    async def offer(params: types.CodeActionParams) -> list[types.CodeAction]:
+    async def offer(params: types.CodeActionParams) -> Sequence[types.CodeAction | types.Command]:
         if (document := if_open(params.text_document.uri)) is None:
             return []
         place, marks = document.positions.span(params.range), parts.marks.of(document.path)
         parts.ahead.move_cursor(document.path, place.start)
         here = actions.Actions(document, place, await parts.findings.about(document), parts.ahead.note)
-        return here.offered(marks, params.context, may_run=parts.editor.is_trusted)
+        offered = here.offered(marks, params.context, may_run=parts.editor.is_trusted)
+        if parts.editor.takes_actions:
+            return offered
+        return [action.command for action in offered if action.command]
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     async def hover(params: types.HoverParams) -> types.Hover | None:
         if (document := if_open(params.text_document.uri)) is None:
             return None
         offset, marks = document.positions.offset(params.position), parts.marks.of(document.path)
-        return hover_at(document, offset, await parts.findings.about(document), marks)
+        is_markdown = types.MarkupKind.Markdown in (
+            parts.editor.can("text_document.hover.content_format") or ()
+        )
+        return hover_at(
+            document, offset, await parts.findings.about(document), marks, is_markdown=is_markdown
+        )

@@ -18,11 +18,13 @@ def serve() -> None:
     scanner = spawn("scanner")
     # Importing makes only objects that stay, so collecting meanwhile is wasted time.
     gc.disable()
+    import asyncio
     from importlib.metadata import version
 
+    from reox_lsp._lsp.connection import attend
     from reox_lsp._lsp.server import create_server
 
-    server = create_server(scanner, version("reox-lsp"))
+    parts = create_server(scanner, version("reox-lsp"))
     gc.freeze()
     gc.enable()
-    server.start_io(requests, replies)
+    asyncio.run(attend(parts, requests, replies))

@@ -209,7 +209,16 @@ async def editing(bench, options=None, env=None, *, own_client=False, confirms=F
             apply_edit=True,
             workspace_edit=types.WorkspaceEditClientCapabilities(
                 document_changes=True,
+                resource_operations=[types.ResourceOperationKind.Create],
                 change_annotation_support=types.ChangeAnnotationsSupportOptions(True) if confirms else None,
+            ),
+        ),
+        text_document=types.TextDocumentClientCapabilities(
+            hover=types.HoverClientCapabilities(content_format=[types.MarkupKind.Markdown]),
+            code_action=types.CodeActionClientCapabilities(
+                code_action_literal_support=types.ClientCodeActionLiteralOptions(
+                    types.ClientCodeActionKindOptions(["quickfix", "refactor.rewrite"])
+                )
             ),
         ),
         window=types.WindowClientCapabilities(work_done_progress=True),
