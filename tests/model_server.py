@@ -36,6 +36,7 @@ class Answer:
     body: bytes = b""
     headers: Mapping[str, str] = field(default_factory=dict)
     until: threading.Event | None = None
+    is_endless: bool = False
 
 
 Scripted = Answer | str | dict[str, Any]
@@ -81,6 +82,11 @@ def overflow():
 
 def raw(body, *, status=200, headers=None):
     return Answer(status=status, body=body.encode() if isinstance(body, str) else body, headers=headers or {})
+
+
+def endless(status=200):
+    """Sends until the client hangs up."""
+    return Answer(status=status, body=b"x" * 65536, is_endless=True)
 
 
 def hang_up():
@@ -167,6 +173,8 @@ class _Handler(BaseHTTPRequestHandler):
         if not answer.status:
             return
         sent = {"Content-Type": "application/json", "Content-Length": str(len(answer.body)), **answer.headers}
+        if answer.is_endless:
+            del sent["Content-Length"]
         # A client that was cancelled has gone.
         with suppress(ConnectionError):
             self.send_response(answer.status)
@@ -174,6 +182,8 @@ class _Handler(BaseHTTPRequestHandler):
                 self.send_header(name, value)
             self.end_headers()
             self.wfile.write(answer.body)
+            while answer.is_endless:
+                self.wfile.write(answer.body)
 
     do_GET = do_POST
 

@@ -1,14 +1,14 @@
 """One HTTP exchange with a chat server. The one home of openai, which is slow to import."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping
-from typing import Any
+from collections.abc import AsyncIterator
 from urllib.parse import parse_qsl, urlsplit
 
 import httpx2
 import openai
 
 from reox_lsp._domain.chat import BadReplyError, EndpointError
+from reox_lsp._proposers.model.dialect import Body, limit_of
 from reox_lsp._proposers.model.endpoint import Endpoint
 from reox_lsp._proposers.model.responses import Response, UnreachableError
 
@@ -45,7 +45,7 @@ class Connection:
                 "Check the base URL, and the proxy and certificate variables."
             ) from None
 
-    async def post(self, body: Mapping[str, Any], seconds: float) -> Response:
+    async def post(self, body: Body, seconds: float) -> Response:
         """Raises TimeoutError, UnreachableError, or BadReplyError for a reply that is too large."""
         headers: dict[str, str | openai.Omit] = {"Accept-Encoding": "identity"}
         if self._endpoint.key is None:
@@ -63,7 +63,7 @@ class Connection:
             cause = error.__cause__ if isinstance(error, openai.APIConnectionError) else error
             is_absent = isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError)
             raise UnreachableError(str(cause) or type(cause).__name__, was_connected=not is_absent) from None
-        return Response(response.status_code, dict(response.headers), response.content)
+        return Response(response.status_code, dict(response.headers), response.content, limit_of(body))
 
     async def close(self) -> None:
         await self._client.close()

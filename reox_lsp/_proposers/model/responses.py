@@ -12,6 +12,8 @@ from typing import Any
 from reox_lsp._domain.chat import BadReplyError, Reply, ToolCall
 
 _MOST_COMPLAINT_CHARACTERS = 4000
+# About twice what code or prose comes to, so no reply within its limit is refused by its size.
+_MOST_CHARACTERS_PER_TOKEN = 8
 
 
 class UnreachableError(Exception):
@@ -21,7 +23,7 @@ class UnreachableError(Exception):
 
 
 class CutShortError(BadReplyError):
-    """The reply reached its limit on tokens."""
+    """The reply reached or passed its limit on tokens."""
 
 
 @dataclass(frozen=True)
@@ -32,11 +34,12 @@ class Usage:
 
 @dataclass(frozen=True)
 class Response:
-    """Header names are in lower case."""
+    """Header names are in lower case. `limit` is the most tokens that the request allowed."""
 
     http_status: int
     headers: Mapping[str, str]
     content: bytes
+    limit: int
 
     @cached_property
     def _json(self) -> dict[str, Any]:
@@ -116,9 +119,18 @@ class Response:
             raise BadReplyError("the server's content filter stopped the reply")
         if finish == "length":
             raise CutShortError("the reply was cut short at its limit on tokens")
+        if self._is_past_limit:
+            raise CutShortError(f"the server sent more than the {self.limit:,} tokens that it was allowed")
         if not text.strip() and not self._calls:
             raise BadReplyError("the reply is empty")
         return Reply(text, self._calls)
+
+    @property
+    def _is_past_limit(self) -> bool:
+        """By the server's own count, or by size, since one that ignores the limit may not count either."""
+        counted = _table(self._json.get("usage")).get("completion_tokens")
+        is_too_long = len(self.written) > self.limit * _MOST_CHARACTERS_PER_TOKEN
+        return is_too_long or (isinstance(counted, int) and counted > self.limit)
 
     @property
     def _choice(self) -> dict[str, Any]:
