@@ -24,7 +24,8 @@ from reox_lsp._workspace.messages import Message, Suggestion
 
 _CONDITIONAL = re.compile(rb"\bcfg(?:_attr|_if)?\b(?!\s*\(\s*test\s*\))")
 _SEES_IMPORTS = re.compile(rb"\b(?:super|crate)::\*|\buse\s+(?:::)?\*")
-_PLACEHOLDER = re.compile(rb"<(?:stripped|item)>")
+# An older clippy writes `if let Some(..) =`.
+_PLACEHOLDER = re.compile(rb"<(?:stripped|item)>|(?<=\w\()\.\.(?=\) =)")
 
 
 def completed(texts: Mapping[Path, bytes], lints: Sequence[Message]) -> list[Message]:

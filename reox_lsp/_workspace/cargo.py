@@ -16,6 +16,7 @@ from reox_lsp._workspace.shadow import Shadow
 _EVERY_PACKAGE = "--workspace"
 # `cargo fetch` asks rustc about itself, and must not do so through a program that the workspace names.
 _NO_WRAPPERS = {"RUSTC": "rustc", "RUSTC_WRAPPER": "", "RUSTC_WORKSPACE_WRAPPER": ""}
+_CAUSE = re.compile(r"^Caused by:\n +(.+)", re.MULTILINE)
 _NAMES_A_PROGRAM = re.compile(rb"credential-(?:provider|alias|process)|(?:^|[\s.{,])path\s*=")
 
 
@@ -32,7 +33,12 @@ class Cargo:
         self._artifacts: tuple[Artifact, ...] = ()
 
     async def prepare(self, snapshot: Snapshot) -> None:
-        offline = await process.run(self._shadow.command(["cargo", "fetch"], self._seconds))
+        fetch, lock = self._shadow.command(["cargo", "fetch"], self._seconds), snapshot.root / "Cargo.lock"
+        offline = await process.run(fetch)
+        if "failed to parse lock file" in offline.output and lock not in {*snapshot.hashes, *snapshot.links}:
+            # A newer cargo made it in the shadow.
+            self._shadow.mirror.copy_of(lock).unlink(missing_ok=True)
+            offline = await process.run(fetch)
         if offline.succeeded:
             return
         if "offline" not in offline.output and "Read-only" not in offline.output:
@@ -146,8 +152,10 @@ class Cargo:
         self, snapshot: Snapshot, arguments: Sequence[str], last: Sequence[str] = (), *, probed: bool = False
     ) -> Build:
         env = self._shadow.probed_environment() if probed else {}
+        # `cargo clippy` would prefer rustup's to the one on PATH, which may be of another toolchain.
+        program = "cargo-clippy" if arguments[0] == "clippy" else "cargo"
         command = self._shadow.command(
-            ["cargo", *arguments, "--message-format=json", *last], self._seconds, env
+            [program, *arguments, "--message-format=json", *last], self._seconds, env
         )
         for is_second_try in (False, True):
             finished = await process.run(command)
@@ -178,7 +186,7 @@ class Cargo:
             sources = freshness.sources_of(artifact, self._shadow, snapshot)
             compiled |= sources or set()
             if freshness.is_stale(artifact, sources or (), self._shadow):
-                stale.add(artifact.package_id)
+                stale.add(artifact.package)
         return frozenset(compiled), stale
 
     def _fetching_runs_workspace_code(self, snapshot: Snapshot) -> bool:
@@ -192,6 +200,8 @@ class Cargo:
 
     def _unusable(self, finished: process.Finished, snapshot: Snapshot) -> ReoxError:
         complaint = first_complaint((), finished.output, snapshot).removeprefix("error: ")
+        # The last cause is the one to mend, such as an edition that this cargo does not know.
+        complaint = ": ".join([complaint, *_CAUSE.findall(finished.output)[-1:]]).removesuffix(".")
         return ReoxError(
             f"cargo cannot load {snapshot.root}: {complaint}. Mend that, so that `cargo check` works there.",
             finished.output.strip(),

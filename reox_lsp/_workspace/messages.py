@@ -47,7 +47,8 @@ class Artifact:
     """One unit that cargo built, or found `fresh` and did not build."""
 
     manifest: Path
-    package_id: str
+    # As `-p` takes it.
+    package: str
     kind: str
     name: str
     is_test: bool
@@ -99,7 +100,8 @@ def _artifact(record: Json, locate: Callable[[str], Path]) -> Artifact:
     kind = record["target"]["kind"][0]
     return Artifact(
         locate(record["manifest_path"]),
-        record["package_id"],
+        # Before Rust 1.77 the id is `name version (source)`, which is no such form.
+        record["package_id"].partition(" ")[0],
         kind if kind in ("bin", "test", "bench", "example", "custom-build") else "lib",
         record["target"]["name"],
         record["profile"]["test"],
