@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from tests.workbench import Workbench
+from tests.workbench import OLD_CARGO, Workbench
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=200)
 settings.load_profile("seeded")
@@ -23,6 +23,7 @@ HOW_TO_INSTALL = {
     "code-server": "install conda-forge's `code-server`, and put its bin folder last on PATH",
     "chromium": "apt install chromium",
     "npm": "install Node.js 20.19 or later",
+    str(OLD_CARGO): "install conda-forge's `rust=1.75` there, as .ci/run does",
 }
 
 

@@ -12,6 +12,7 @@ from textwrap import dedent
 
 REPOSITORY = Path(__file__).parents[1]
 SCRIPTS = Path(sys.executable).parent
+OLD_CARGO = REPOSITORY / ".tools/rust-1.75/bin/cargo"
 
 
 @dataclass

@@ -11,6 +11,7 @@ from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._engine.events import Event, Listener, Notice, Progress
 from reox_lsp._engine.session import Session, open_project
 from reox_lsp._engine.subject import Subject
+from reox_lsp._gates.identical.ir import FIRST_RELEASE_WITH_LOCATIONS
 from reox_lsp._workspace.baseline import Baseline, BrokenKernelError, take_baseline
 from reox_lsp._workspace.crate_files import files_of
 from reox_lsp._workspace.homes import user_settings_file
@@ -97,6 +98,9 @@ async def _of_tools_and_gates(subject: Subject, listener: Listener) -> AsyncGene
 
 async def _tools(project: Project) -> AsyncIterator[Diagnosis]:
     yield Diagnosis("rustc", Health.OK, project.versions.partition("\n")[0])
+    if project.release < FIRST_RELEASE_WITH_LOCATIONS:
+        loss = "a change that moves a panic to another line or column cannot be shown identical"
+        yield Diagnosis("identical", Health.WARNING, f"before Rust 1.{FIRST_RELEASE_WITH_LOCATIONS}, {loss}")
     for name, program, loss in (
         ("clippy", "clippy-driver", "its suggestions are not used"),
         ("rustfmt", "rustfmt", "changed lines are not formatted"),

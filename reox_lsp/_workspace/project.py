@@ -108,6 +108,12 @@ class Project:
         return self.versions + self.clippy_version
 
     @property
+    def release(self) -> int:
+        """75 for Rust 1.75."""
+        found = re.search(r"^release: 1\.(\d+)", self.versions, re.MULTILINE)
+        return int(found[1]) if found else 0
+
+    @property
     def boots(self) -> bool:
         return self.settings.boot.command is not None
 

@@ -32,10 +32,13 @@ _HARMLESS_SYMBOL = re.compile(
 _HARMLESS_CRATES = frozenset({"core", "alloc", "__reox", "__rustc", "hashbrown", "std_detect"})
 _HARMLESS_STD = re.compile(
     r"::(?:collections|hash|f32|f64|num|error|ffi|alloc|ascii|panic|panicking|rt"
-    r"|io(?!::(?:pipe|copy|stdio::\w*[Ss]tdin))|sync(?!::(?:mp[sm]c|\w+::condvar|barrier))"
+    r"|io(?!::(?:pipe|copy|stdio::\w*[Ss]tdin))|sync(?!::(?:mp[sm]c|(?:\w+::)?condvar|barrier))"
     r"|path(?!::Path::(?:is_dir|is_file|is_symlink|exists|try_exists|\w*metadata|canonicalize|read_))(?!::absolute)"
     r"|(?:sys::(?:pal::\w+::)?)?time(?!.*::(?:now|elapsed))"
     r"|process::(?:exit|abort|ExitCode|Termination)|thread::(?:local|(?:\w+::)?panicking)"
+    # Where older releases have what follows, and the abort of a thread-local value that cannot be dropped.
+    r"|sys::(?:pal::)?unix::(?:rand|locks::futex_(?:mutex|rwlock)"
+    r"|thread_local_dtor|abort_internal|stdio::Stderr)"
     r"|sys::(?:sync|thread_local|os_str|random|path|backtrace|cmath|io::error|\w+::\w+::decode_error_kind))\b"
 )
 _KINDS_OF_EFFECT = {

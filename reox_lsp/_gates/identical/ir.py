@@ -23,6 +23,8 @@ _LOCATION = re.compile(
 )
 _FILE_NAME = re.compile(r'private unnamed_addr constant \[\d+ x i8\] c"([^"]*)\\00", align 1')
 _LINE_AND_COLUMN_BYTES = 8
+# Before it, nothing tells a panic's location from a constant of the same form.
+FIRST_RELEASE_WITH_LOCATIONS = 89
 
 
 class UnreadableError(Exception):

@@ -18,7 +18,8 @@ from reox_lsp._gates.identical.helpers import Mention, unsupported
 from reox_lsp._gates.identical.pieces import Kind, Piece, is_separable
 
 USERS_DIFFER = "the code that uses it is not shown to be the same"
-_DIFFERS = "it compiles to different code"
+DIFFERS = "it compiles to different code"
+OTHERS_DIFFER = "other code changes with it"
 _NOT_COMPILED = "the changed code is not compiled in this configuration"
 _MOST_ROUNDS = 10
 _MOST_FRUITLESS_ROUNDS = 3
@@ -104,9 +105,9 @@ class Search:
         elif piece.place in comparison.callers and state.may_blame_callee and len(group) == 1:
             state.may_blame_callee = False
             state.groups.append(group)
-            self._note(group, _DIFFERS)
+            self._note(group, DIFFERS)
         else:
-            self._split(state, group, _DIFFERS)
+            self._split(state, group, DIFFERS)
 
     def _split(self, state: _Progress, group: list[Change], reason: str) -> None:
         if len(group) > 1 and state.is_separable and (parts := self._record.parts(group)):
@@ -132,9 +133,7 @@ class Search:
         """As many of the pieces as leave the whole crate the same, each part tried on top of the last."""
         proved: dict[Piece, list[Change]] = {}
         pending = deque([list(chosen)] if chosen else [])
-        self._note(
-            (change for changes in chosen.values() for change in changes), "other code changes with it"
-        )
+        self._note((change for changes in chosen.values() for change in changes), OTHERS_DIFFER)
         for _ in range(_MOST_BISECTIONS):
             if not pending:
                 break

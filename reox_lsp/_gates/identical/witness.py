@@ -19,11 +19,11 @@ from reox_lsp._gates.identical.grouping import Record
 from reox_lsp._gates.identical.hazards import hazard_in, respells_a_step
 from reox_lsp._gates.identical.helpers import helper_objection, unsupported, users_of
 from reox_lsp._gates.identical.imports import import_objection
-from reox_lsp._gates.identical.ir import UnreadableError
+from reox_lsp._gates.identical.ir import FIRST_RELEASE_WITH_LOCATIONS, UnreadableError
 from reox_lsp._gates.identical.markers import Site, sites_for
 from reox_lsp._gates.identical.outline import outline_objection
 from reox_lsp._gates.identical.pieces import Kind, Piece, Place, is_separable, pieces_of
-from reox_lsp._gates.identical.search import USERS_DIFFER, Search
+from reox_lsp._gates.identical.search import DIFFERS, OTHERS_DIFFER, USERS_DIFFER, Search
 from reox_lsp._gates.identical.tables import tabulated
 from reox_lsp._gates.identical.units import units_of
 from reox_lsp._workspace.project import Project
@@ -58,6 +58,11 @@ class IdenticalWitness:
             judged.update(change for piece in own for change in piece.changes)
             refused |= await _reasons_in(crate, trial, own, refused, self._record) if own else {}
         reasons |= refused
+        if self._project.release < FIRST_RELEASE_WITH_LOCATIONS:
+            note = f" (before Rust 1.{FIRST_RELEASE_WITH_LOCATIONS}, a panic that moves is a difference)"
+            reasons |= {
+                change: why + note for change, why in refused.items() if why in (DIFFERS, OTHERS_DIFFER)
+            }
         proved = judged - refused.keys()
         return Testimony(
             {change: PASSED if change in proved else unknown(reasons[change]) for change in changes}
