@@ -160,17 +160,16 @@ class Survey:
         for path in sorted(sources):
             crates[packages[path.parent]][path] = sources[path]
         for texts in (texts for texts in crates.values() if any(path in paths for path in texts)):
-            tests = FilesOfTests(texts)
-            own = {path: text for path, text in texts.items() if path not in tests and is_utf8(text)}
+            readable = {path: text for path, text in texts.items() if not limit_passed(text)}
+            tests = FilesOfTests(readable)
+            own = {path: text for path, text in readable.items() if path not in tests and is_utf8(text)}
             if any(path in paths for path in own):
                 yield own
 
     async def _scan(self, sources: Mapping[Path, bytes], paths: Sequence[Path]) -> dict[Path, list[Finding]]:
         found: dict[Path, list[Finding]] = {path: [] for path in paths}
         for own in self.crates(sources, found):
-            wanted = [path for path in own if path in found and not limit_passed(own[path])]
-            if not wanted:
-                continue
+            wanted = [path for path in own if path in found]
             facts = crate_facts(own.values(), self.dialect(wanted[0], sources))
             scans = [self._scan_file(path, own[path], facts) for path in wanted]
             found |= zip(wanted, await asyncio.gather(*scans), strict=True)

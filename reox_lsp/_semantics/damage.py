@@ -26,8 +26,7 @@ def is_in_broken_statement(node: Node) -> bool:
 
 def hidden_variable(analysis: Analysis, node: Node, extent: Span) -> str | None:
     """A variable of `extent` that broken code in the same function may declare, read or write."""
-    function = function_around(node)
-    if not function.has_error:
+    if not analysis.source.root.has_error or not (function := function_around(node)).has_error:
         return None
     shared = _variables_in_broken_code(analysis, function).intersection(
         _WORD.findall(extent.of(analysis.source.text))

@@ -1,6 +1,7 @@
 """The parts of an expression, and the brackets that it needs in a new place."""
 
 from dataclasses import dataclass
+from math import inf
 
 from tree_sitter import Node
 
@@ -71,13 +72,15 @@ def sides(node: Node) -> tuple[Node, Node]:
     return without_brackets(part(node, "left")), without_brackets(part(node, "right"))
 
 
-def chained_operands(source: Source, node: Node) -> list[Node]:
-    """`a`, `b` and `c` of `a || b || c`."""
-    found = []
+def chained_operands(source: Source, node: Node, most: float = inf) -> list[Node]:
+    """`a`, `b` and `c` of `a || b || c`. None at all if there are more than `most`."""
+    found: list[Node] = []
     joint = operator(source, node)
     while node.type == "binary_expression" and operator(source, node) == joint:
         found.append(part(node, "right"))
         node = part(node, "left")
+        if len(found) >= most:
+            return []
     return [node, *reversed(found)]
 
 
@@ -98,7 +101,7 @@ def without_brackets(node: Node) -> Node:
 
 def with_brackets(node: Node) -> Node:
     """The outermost pair of round brackets that holds only `node`, or else `node`."""
-    while (parent := node.parent) and parent.type == "parenthesized_expression":
+    while (parent := parent_node(node)) and parent.type == "parenthesized_expression":
         node = parent
     return node
 

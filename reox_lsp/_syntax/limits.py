@@ -3,10 +3,12 @@
 import re
 from functools import lru_cache
 
+from reox_lsp._syntax.depth import levels_of
 from reox_lsp._syntax.source import parse
 
 MOST_BYTES = 8_000_000
 MOST_DEPTH = 256
+MOST_LEVELS = 10_000
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"([{}])"))
 _AS_ROUND = bytes.maketrans(b"[{}]", b"(())")
 _STEP = dict.fromkeys(b"([{", 1) | dict.fromkeys(b")]}", -1)
@@ -18,7 +20,17 @@ def limit_passed(text: bytes) -> str:
     if len(text) > MOST_BYTES:
         return f"larger than {MOST_BYTES // 1_000_000} MB"
     is_deep = _may_be_deep(text) and _is_deep(text)
-    return f"nested more than {MOST_DEPTH} brackets deep" * is_deep
+    if is_deep:
+        return f"nested more than {MOST_DEPTH} brackets deep"
+    is_chained = _may_be_chained(text) and len(levels_of(parse(text))) > MOST_LEVELS
+    return f"nested more than {MOST_LEVELS:,} expressions deep" * is_chained
+
+
+def _may_be_chained(text: bytes) -> bool:
+    """A guess that spares most files a parse. A level takes at least two bytes, and an `else` makes two."""
+    if len(text) < 2 * MOST_LEVELS:
+        return False
+    return text.count(b"else") > MOST_LEVELS // 4 or max(map(len, text.split(b";"))) > 2 * MOST_LEVELS
 
 
 def _may_be_deep(text: bytes) -> bool:

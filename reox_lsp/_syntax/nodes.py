@@ -31,7 +31,18 @@ def ancestors(node: Node) -> Iterator[Node]:
 @tree_cache(maxsize=1 << 14)
 def parent_node(node: Node) -> Node | None:
     """tree-sitter finds it from the root, so each climb out of a long `else if` chain would be quadratic."""
-    return node.parent
+    return _noted_parents().get(node) or node.parent
+
+
+def note_parents(source: Source) -> None:
+    """Of a whole tree in one pass. Those of the tree before are forgotten."""
+    _noted_parents().clear()
+    _noted_parents().update((child, node) for node in descendants(source.root) for child in node.children)
+
+
+@tree_cache(maxsize=1)
+def _noted_parents() -> dict[Node, Node]:
+    return {}
 
 
 def path_to(source: Source, node: Node) -> Iterator[Node]:
@@ -64,7 +75,10 @@ def code_children(node: Node) -> list[Node]:
 
 def tokens(source: Source, span: Span) -> Iterator[Node]:
     """The tokens and comments that overlap `span`. A literal is one token."""
-    start = source.node_at(span)
+    return _tokens_under(source.node_at(span), span)
+
+
+def _tokens_under(start: Node, span: Span) -> Iterator[Node]:
     is_piece = start.type in _PIECES_OF_ATOMS
     pending = [(enclosing(start, _ATOMS) if is_piece else None) or start]
     while pending:
@@ -85,7 +99,7 @@ def code_tokens(source: Source, span: Span) -> list[Node]:
 
 def code_text(source: Source, node: Node) -> str:
     """The tokens of `node`, free of layout and comments."""
-    return " ".join(source.of(token) for token in code_tokens(source, span_of(node)))
+    return " ".join(source.of(it) for it in _tokens_under(node, span_of(node)) if it.type not in COMMENTS)
 
 
 def outer_attributes(node: Node) -> list[Node]:

@@ -61,11 +61,12 @@ def has_attribute(statement: Node) -> bool:
 
 
 def is_value_of_block(statement: Node) -> bool:
-    after = statement.next_named_sibling
-    while after and after.type in COMMENTS:
-        after = after.next_named_sibling
-    has_semicolon = statement.child_count > 0 and statement.children[-1].type == ";"
-    return after is None and not has_semicolon and parent_of(statement).type == "block"
+    block, has_semicolon = parent_of(statement), statement.child_count and statement.children[-1].type == ";"
+    if has_semicolon or block.type != "block":
+        return False
+    # A step to a sibling would start from the root.
+    later = (block.named_child(index) for index in reversed(range(block.named_child_count)))
+    return next((each for each in later if each and each.type not in COMMENTS), None) == statement
 
 
 def branch_values(branching: Node) -> list[Node | None]:

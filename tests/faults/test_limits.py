@@ -1,10 +1,28 @@
 import pytest
 
+from reox_lsp._domain.crates import Dialect
+from reox_lsp._idioms.catalog import IDIOMS
+from reox_lsp._idioms.finder import find
+from reox_lsp._semantics.crate_facts import crate_facts
+from reox_lsp._syntax.source import parse
 from tests.batch.crates import cast, modules
 
 
 def nested(depth):
     return f"pub fn deep(x: u32) -> u32 {{\n{'{' * (depth - 1)}x as u32{'}' * (depth - 1)}\n}}\n"
+
+
+def arms(count):
+    chain = " else ".join(f"if x > {n} {{\n    {n}\n}}" for n in range(count))
+    return f"pub fn long(x: u32) -> u32 {{\n{chain} else {{\n    x as u32\n}}\n}}\n"
+
+
+def operands(count):
+    return f"pub fn long(x: u32) -> u32 {{\n    (x as u32){' ^ 1' * count}\n}}\n"
+
+
+def calls(count):
+    return f"pub fn long(x: u32) -> u32 {{\n    (x as u32){'.min(1)' * count}\n}}\n"
 
 
 @pytest.mark.parametrize(
@@ -15,6 +33,12 @@ def nested(depth):
         pytest.param(
             f'const TEXT: &str = "{"(" * 300}"; // {"[" * 300}\n{cast("one")}', "", id="brackets in text"
         ),
+        pytest.param(arms(4_900), "", id="arms"),
+        pytest.param(operands(9_900), "", id="operands"),
+        pytest.param(calls(4_900), "", id="calls"),
+        pytest.param(arms(5_200), "nested more than 10,000 expressions deep", id="too many arms"),
+        pytest.param(operands(10_300), "nested more than 10,000 expressions deep", id="too many operands"),
+        pytest.param(calls(5_200), "nested more than 10,000 expressions deep", id="too many calls"),
         pytest.param(cast("one") + "// filler\n" * 800_000, "larger than 8 MB", id="too large"),
     ],
 )
@@ -23,3 +47,16 @@ def test_a_file_past_a_limit_is_skipped_and_the_others_are_not(bench, text, why)
     reply = bench.reox("scan", "--format=json")
     assert [each["file"] for each in reply.json["findings"]] == ["src/odd.rs"] * (not why) + ["src/plain.rs"]
     assert (f"src/odd.rs is {why}, so it was skipped" in reply.err) == bool(why)
+
+
+def test_a_long_chain_changes_no_finding_beside_it():
+    def findings(text):
+        return find(parse(text.encode()), crate_facts([text.encode()], Dialect(2021)))
+
+    rules = set()
+    for idiom in IDIOMS.values():
+        example = idiom.manual.partition("```rust\n")[2].partition("```")[0]
+        found = findings(example)
+        assert findings(example + operands(400).replace(" as u32", "")) == found
+        rules |= {each.rule for each in found}
+    assert len(rules) > 40

@@ -75,7 +75,7 @@ def examine(node: Node, analysis: Analysis) -> Suggestion | None:
 
 def _joined(analysis: Analysis, chain: Node) -> Suggestion | None:
     source = analysis.source
-    operands = chained_operands(source, chain)
+    operands = chained_operands(source, chain, max(_WIDTHS.values()))
     if len(operands) not in _WIDTHS.values():
         return None
     shifted = [_shifted(analysis, each, "<<") for each in operands]
