@@ -19,8 +19,7 @@ from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.crate_facts import CrateFacts
 from reox_lsp._semantics.damage import hidden_variable, is_in_broken_statement
 from reox_lsp._semantics.opening import opened
-from reox_lsp._syntax.depth import captures_node_by_node, is_deep
-from reox_lsp._syntax.nodes import COMMENTS, note_parents, span_of, tokens
+from reox_lsp._syntax.nodes import COMMENTS, span_of, tokens
 from reox_lsp._syntax.source import RUST, Source
 from reox_lsp._syntax.testing import spans_of_tests
 
@@ -52,9 +51,8 @@ def find(source: Source, facts: CrateFacts, own: Iterable[OwnIdiom] = ()) -> lis
 
 
 def _matches(source: Source, tests: Sequence[Span]) -> set[tuple[Node, str]]:
-    if is_deep(source):
-        note_parents(source)
-        captures = captures_node_by_node(_query(), source)
+    if source.levels.is_deep:
+        captures = source.levels.captures(_query())
     else:
         cursor = QueryCursor(_query())
         # A query takes about as long as a parse, so it leaves out the tests that end a file.

@@ -10,7 +10,7 @@ from tree_sitter import Node
 from reox_lsp._semantics.crate_facts import CrateFacts
 from reox_lsp._semantics.scopes import Binding, Scopes
 from reox_lsp._semantics.types import UNKNOWN, Type, written_path, written_type
-from reox_lsp._syntax.nodes import ancestors
+from reox_lsp._syntax.nodes import nearest, parent_node
 from reox_lsp._syntax.source import Source
 
 _Key = TypeVar("_Key", bound=Hashable)
@@ -91,8 +91,8 @@ def _plain_body(analysis: Analysis, function: Node) -> range:
 
 def function_around(node: Node) -> Node:
     """The innermost function or constant, or else the file: a broken function is found in no other."""
-    holder = node
-    for holder in ancestors(node):
-        if holder.type in ("function_item", "const_item", "static_item"):
-            break
-    return holder
+    return nearest(node, _is_function_or_root) or node
+
+
+def _is_function_or_root(node: Node) -> bool:
+    return node.type in ("function_item", "const_item", "static_item") or parent_node(node) is None

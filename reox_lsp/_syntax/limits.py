@@ -3,7 +3,6 @@
 import re
 from functools import lru_cache
 
-from reox_lsp._syntax.depth import levels_of
 from reox_lsp._syntax.source import parse
 
 MOST_BYTES = 8_000_000
@@ -22,7 +21,7 @@ def limit_passed(text: bytes) -> str:
     is_deep = _may_be_deep(text) and _is_deep(text)
     if is_deep:
         return f"nested more than {MOST_DEPTH} brackets deep"
-    is_chained = _may_be_chained(text) and len(levels_of(parse(text))) > MOST_LEVELS
+    is_chained = _may_be_chained(text) and parse(text).levels.count > MOST_LEVELS
     return f"nested more than {MOST_LEVELS:,} expressions deep" * is_chained
 
 

@@ -1,12 +1,14 @@
 """Moving about in a tree. Nothing here recurses, since real trees are deep."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
+from functools import cache
+from itertools import islice
 
 from tree_sitter import Node
 
 from reox_lsp._domain.edits import Span
-from reox_lsp._syntax.source import Source, tree_cache
+from reox_lsp._syntax.source import Source, deep_trees, tree_cache
 
 COMMENTS = frozenset({"line_comment", "block_comment"})
 _ATOMS = COMMENTS | {"string_literal", "raw_string_literal", "char_literal"}
@@ -14,6 +16,8 @@ _PIECES_OF_ATOMS = frozenset(
     {"string_content", "escape_sequence", '"', "//", "/*", "*/", "/", "*", "!", "doc_comment"}
     | {"outer_doc_comment_marker", "inner_doc_comment_marker"}
 )
+_SHORT_CLIMB = 32
+_MOST_CLIMBED = 1 << 16
 
 
 def span_of(node: Node) -> Span:
@@ -31,17 +35,32 @@ def ancestors(node: Node) -> Iterator[Node]:
 @tree_cache(maxsize=1 << 14)
 def parent_node(node: Node) -> Node | None:
     """tree-sitter finds it from the root, so each climb out of a long `else if` chain would be quadratic."""
-    return _noted_parents().get(node) or node.parent
+    for levels in tuple(deep_trees()):
+        if node in levels.parents:
+            return levels.parents[node]
+    return node.parent
 
 
-def note_parents(source: Source) -> None:
-    """Of a whole tree in one pass. Those of the tree before are forgotten."""
-    _noted_parents().clear()
-    _noted_parents().update((child, node) for node in descendants(source.root) for child in node.children)
+def nearest(node: Node, test: Callable[[Node], bool]) -> Node | None:
+    """The first of `ancestors` that passes. Long climbs are remembered by `test`, so never make one anew."""
+    climb = ancestors(node)
+    for outer in islice(climb, _SHORT_CLIMB):
+        if test(outer):
+            return outer
+    known, passed, found = _climbs(test), [], None
+    for outer in climb:
+        if outer in known or test(outer):
+            found = known.get(outer, outer)
+            break
+        passed.append(outer)
+    if len(known) > _MOST_CLIMBED:
+        known.clear()
+    known.update(dict.fromkeys(passed, found))
+    return found
 
 
-@tree_cache(maxsize=1)
-def _noted_parents() -> dict[Node, Node]:
+@tree_cache(maxsize=32)
+def _climbs(_test: Callable[[Node], bool]) -> dict[Node, Node | None]:
     return {}
 
 
@@ -53,8 +72,13 @@ def path_to(source: Source, node: Node) -> Iterator[Node]:
         current = None if current == node else current.child_with_descendant(node)
 
 
-def enclosing(node: Node, kinds: Container[str]) -> Node | None:
-    return next((outer for outer in ancestors(node) if outer.type in kinds), None)
+def enclosing(node: Node, kinds: Iterable[str]) -> Node | None:
+    return nearest(node, _test_for(frozenset(kinds)))
+
+
+@cache
+def _test_for(kinds: frozenset[str]) -> Callable[[Node], bool]:
+    return lambda node: node.type in kinds
 
 
 def descendants(node: Node, *, not_into: Container[str] = ()) -> Iterator[Node]:

@@ -1,6 +1,6 @@
 """A parsed Rust file."""
 
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from threading import Lock
@@ -12,6 +12,7 @@ from tree_sitter import Language, Node, Parser
 from reox_lsp._domain.edits import Span
 from reox_lsp._domain.lines import Lines
 from reox_lsp._syntax import gaps
+from reox_lsp._syntax.depth import Levels
 
 RUST = Language(tree_sitter_rust.language())
 _Arguments = ParamSpec("_Arguments")
@@ -46,9 +47,17 @@ class Source:
     def lines(self) -> Lines:
         return Lines(self.text)
 
+    @cached_property
+    def levels(self) -> Levels:
+        levels = Levels(self.root)
+        if levels.is_deep:
+            deep_trees().append(levels)
+        return levels
+
     def node_at(self, span: Span) -> Node:
         """The smallest node that holds all of `span`."""
-        return self.root.descendant_for_byte_range(span.start, span.end) or self.root
+        start = self.levels.around(span) if self.levels.is_deep else self.root
+        return start.descendant_for_byte_range(span.start, span.end) or self.root
 
     def errors(self) -> Iterator[Node]:
         pending = [self.root]
@@ -69,6 +78,12 @@ def tree_cache(maxsize: int) -> Callable[[Callable[_Arguments, _Answer]], Callab
         return cast("Callable[_Arguments, _Answer]", remembering)
 
     return cached
+
+
+@tree_cache(maxsize=1)
+def deep_trees() -> deque[Levels]:
+    """The last few that were looked into."""
+    return deque(maxlen=8)
 
 
 def forget_trees() -> None:

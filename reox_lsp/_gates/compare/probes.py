@@ -11,7 +11,8 @@ from reox_lsp._domain.edits import Edit, Span
 from reox_lsp._gates.compare.outline import Declaration, Kind, Outline
 from reox_lsp._gates.compare.type_text import RUNTIME
 from reox_lsp._gates.reach.sites import Form, Site, sites_for
-from reox_lsp._syntax.nodes import COMMENTS, ancestors, code_children, code_tokens, enclosing, span_of
+from reox_lsp._syntax.expressions import parent_of
+from reox_lsp._syntax.nodes import COMMENTS, code_children, code_tokens, enclosing, nearest, span_of
 from reox_lsp._syntax.source import Source
 
 # These evaluate their arguments as a function does, so read as calls they can hold probes.
@@ -112,23 +113,23 @@ def _is_inert(source: Source, span: Span) -> bool:
 
 def _is_in_declaration(source: Source, span: Span) -> bool:
     """One inside the function, which any of its code may depend on."""
-    for node in ancestors(source.node_at(span)):
-        if node.type == "function_item":
-            return False
-        if _LOCAL_DECLARATION.fullmatch(node.type):
-            return True
-    return False
+    item = nearest(source.node_at(span), _is_item)
+    return item is not None and item.type != "function_item"
+
+
+def _is_item(node: Node) -> bool:
+    return node.type == "function_item" or bool(_LOCAL_DECLARATION.fullmatch(node.type))
 
 
 def _outside_message(source: Source, span: Span) -> Span:
     """An assertion's message is built only for a panic, whose words are free."""
-    for node in ancestors(source.node_at(span)):
-        call = node.parent if node.type == "arguments" else None
-        assertion = _ASSERTION.match(source.of(call)) if call else None
-        if call and assertion:
-            message = code_children(node)[2 if assertion[1] else 1 :]
+    node = source.node_at(span)
+    while listed := enclosing(node, {"arguments"}):
+        node = parent_of(listed)
+        if assertion := _ASSERTION.match(source.of(node)):
+            message = code_children(listed)[2 if assertion[1] else 1 :]
             if message and span.start >= message[0].start_byte:
-                return span_of(call.children[0])
+                return span_of(node.children[0])
     return span
 
 

@@ -78,6 +78,11 @@ async def _written(
         raise BuildError(build.complaint, edited, build.errors)
     if not all(output.is_file() for output in outputs):
         raise BuildError("the compiler wrote no LLVM IR", edited, ())
+    most = project.settings.sandbox.output_mb
+    if any(output.stat().st_size > most << 20 for output in outputs):
+        for output in outputs:
+            output.unlink()
+        raise BuildError(f"the compiler wrote more than {most} MB", edited, ())
     return [output.read_text("utf-8", "surrogateescape") for output in outputs]
 
 

@@ -22,7 +22,7 @@ from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.inference import type_of
 from reox_lsp._semantics.ranges import is_forward_distance
 from reox_lsp._syntax.expressions import method_call, parent_of
-from reox_lsp._syntax.nodes import ancestors, code_text, code_tokens, enclosing, path_to, span_of
+from reox_lsp._syntax.nodes import ancestors, code_text, code_tokens, enclosing, nearest, span_of
 from reox_lsp._syntax.source import Source, parse
 
 _NATIVE_ORDER = re.compile(r"(?:to|from)_(?:ne_bytes|le|be)|Native\w*|transmute(?:_copy)?|align_to(?:_mut)?")
@@ -101,7 +101,7 @@ class _Side:
 
     @cached_property
     def is_unsafe(self) -> bool:
-        return any(_is_in_unsafe_code(self.source, token) for token in self.tokens)
+        return any(_is_in_unsafe_code(token) for token in self.tokens)
 
     def naming_integers(self, aliases: Container[str]) -> list[Span]:
         pairs = zip(self.words, self.tokens, strict=True)
@@ -244,18 +244,14 @@ def _is_harmless_call(analysis: Analysis, name: Node) -> bool:
     return is_forward_distance(analysis, call.arguments[0])
 
 
-def _is_in_unsafe_code(source: Source, token: Node) -> bool:
-    return token.type == "unsafe" or any(
-        node.type == "unsafe_block"
-        or (node.type == "token_tree" and any(child.type == "unsafe" for child in node.children))
-        or (
-            node.type == "function_item"
-            and any(
-                word.type == "unsafe"
-                for child in node.children
-                if child.type == "function_modifiers"
-                for word in child.children
-            )
-        )
-        for node in path_to(source, token)
+def _is_in_unsafe_code(token: Node) -> bool:
+    return token.type == "unsafe" or nearest(token, _is_unsafe) is not None
+
+
+def _is_unsafe(node: Node) -> bool:
+    if node.type == "function_item":
+        modifiers = (child for child in node.children if child.type == "function_modifiers")
+        return any(word.type == "unsafe" for child in modifiers for word in child.children)
+    return node.type == "unsafe_block" or (
+        node.type == "token_tree" and any(child.type == "unsafe" for child in node.children)
     )

@@ -3,17 +3,27 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import takewhile
 
 from tree_sitter import Node
 
 from reox_lsp._domain.edits import Edit, Span
 from reox_lsp._gates.identical.anchors import entry_of, kept
 from reox_lsp._gates.identical.pieces import Place
-from reox_lsp._syntax.nodes import COMMENTS, ancestors, descendants, outer_attributes, span_of
+from reox_lsp._syntax.expressions import parent_of
+from reox_lsp._syntax.nodes import (
+    COMMENTS,
+    ancestors,
+    descendants,
+    enclosing,
+    outer_attributes,
+    parent_node,
+    span_of,
+)
 from reox_lsp._syntax.source import Source
 
 _FIRST_NUMBER = 7_351_902_846_000_000_000
-_NUMBER = re.compile(r"\b7351902846\d{9}(?!\d)")
+_NUMBER = re.compile(r"7351902846(?<!\w7351902846)\d{9}(?!\d)")
 _COMPILE_TIME = frozenset({"const_item", "static_item", "const_block", "array_type", "type_arguments"})
 _RUNS_LATER = frozenset({"closure_expression", "async_block", "function_item"})
 
@@ -57,23 +67,26 @@ def numbers_in(compiled: str) -> set[int]:
 
 def _spans_to_mark(token: Node, function: Node) -> Iterator[Span]:
     """The branch that holds `token`, and the one that holds each closure around it."""
-    path: list[Node] = []
-    for node in ancestors(token):
-        if node == function:
-            break
-        path = [node] if node.type in _COMPILE_TIME else [*path, node]
-    is_wanted = True
-    for node in path:
-        is_wanted |= node.type in _RUNS_LATER
-        span = _branch_of(node) if is_wanted else None
-        if span is not None:
-            is_wanted = False
-            yield span
+
+    def around(node: Node, kinds: frozenset[str]) -> Node | None:
+        outer = enclosing(parent_of(node), kinds)
+        return outer if outer and outer.start_byte > function.start_byte else None
+
+    while constant := around(token, _COMPILE_TIME):
+        token = constant
+    start: Node | None = token
+    while start is not None:
+        climb = takewhile(lambda node: node != function, ancestors(start))
+        branch = next(((node, span) for node in climb if (span := _branch_of(node)) is not None), None)
+        if branch is None:
+            return
+        yield branch[1]
+        start = around(branch[0], _RUNS_LATER)
 
 
 def _branch_of(node: Node) -> Span | None:
     """Where to mark, if it is the parent of `node` that decides whether it runs."""
-    parent = node.parent
+    parent = parent_node(node)
     if parent is None or node.type in ("attribute_item", "inner_attribute_item", "label", *COMMENTS):
         return None
     if parent.type == "block" and node.is_named and node.type != "empty_statement":

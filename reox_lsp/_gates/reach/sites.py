@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import takewhile
 
 from tree_sitter import Node
 
@@ -15,11 +16,13 @@ from reox_lsp._syntax.nodes import (
     attribute_text,
     attributes,
     descendants,
+    enclosing,
     macro_name,
     outer_attributes,
+    parent_node,
     span_of,
 )
-from reox_lsp._syntax.source import Source
+from reox_lsp._syntax.source import Source, tree_cache
 
 _COMPILE_TIME = frozenset({"const_item", "static_item", "const_block", "enum_item", "macro_definition"})
 _DECLARATIONS = re.compile(r"\w+_item|use_declaration|extern_crate_declaration|macro_definition")
@@ -27,7 +30,7 @@ _BLOCK_LIKE = frozenset({"if_expression", "match_expression", "loop_expression",
 _OWN_FLOW = frozenset({"closure_expression", "async_block", "function_item"})
 _BRANCHES = frozenset({"block", "match_block", "else_clause"})
 _LEAVES = frozenset({"return_expression", "break_expression", "continue_expression", "try_expression"})
-_MAY_LEAVE = re.compile(r"[?!]|\b(?:return|break|continue)\b")
+_MAY_LEAVE = re.compile(rb"[?!]|\b(?:return|break|continue)\b")
 
 
 class Form(IntEnum):
@@ -57,18 +60,19 @@ class UnobservableError(Exception):
 def sites_for(source: Source, span: Span, is_standard_macro: Callable[[str], bool]) -> list[Site]:
     """All of them have to fire."""
     node = source.node_at(span)
-    path = _path_in_function(source, node)
-    helper = _entry_of(_body(path[-1]))
-    if path[-1].has_error and any(step.has_error for step in path[:-2]):
-        raise UnobservableError("sits in a statement that reox cannot parse")
-    for index, step in enumerate(path):
+    function = _function_around(node)
+    helper = _entry_of(_body(function))
+    if function.has_error:
+        path = list(takewhile(lambda step: step != function, ancestors(node)))
+        if any(step.has_error for step in path[:-1]):
+            raise UnobservableError("sits in a statement that reox cannot parse")
+    for step in ancestors(node):
         if step.type in ("attribute_item", "inner_attribute_item", *COMMENTS):
             raise UnobservableError("is an attribute or a doc comment, which never runs")
         if step.type == "macro_invocation" and not is_always_evaluated(source, step, span, is_standard_macro):
             raise UnobservableError(f"is inside `{macro_name(source, step)}!`, which may not run it")
-        found = _site_at(
-            source, step, path[index + 1] if step != path[-1] else None, helper, is_innermost=index == 0
-        )
+        parent = None if step == function else parent_node(step)
+        found = _site_at(source, step, parent, helper, is_innermost=step == node)
         if found is not None:
             site, unit = found
             passed = [] if unit is None else _exits_beside(source, unit, span, is_standard_macro)
@@ -78,19 +82,16 @@ def sites_for(source: Source, span: Span, is_standard_macro: Callable[[str], boo
     raise UnobservableError("is outside any function's body")
 
 
-def _path_in_function(source: Source, node: Node) -> list[Node]:
-    """From `node` out to its function."""
-    path = []
-    for step in ancestors(node):
-        path.append(step)
-        if step.type in _COMPILE_TIME:
-            raise UnobservableError("is a constant or declaration, which never runs")
-        if step.type == "function_item":
-            modifiers = [child for child in step.children if child.type == "function_modifiers"]
-            if any(word.type == "const" for child in modifiers for word in child.children):
-                raise UnobservableError("is in a `const fn`, where no probe can go")
-            return path
-    raise UnobservableError("is outside any function")
+def _function_around(node: Node) -> Node:
+    holder = enclosing(node, {"function_item", *_COMPILE_TIME})
+    if holder is None:
+        raise UnobservableError("is outside any function")
+    if holder.type != "function_item":
+        raise UnobservableError("is a constant or declaration, which never runs")
+    modifiers = [child for child in holder.children if child.type == "function_modifiers"]
+    if any(word.type == "const" for child in modifiers for word in child.children):
+        raise UnobservableError("is in a `const fn`, where no probe can go")
+    return holder
 
 
 def _site_at(
@@ -153,7 +154,7 @@ def _exits_beside(source: Source, unit: Node, span: Span, is_standard: Callable[
     found = []
     # A statement's semicolon goes with its expression, which may well be a `return`.
     whole = unit.children[0] if unit.type == "expression_statement" else unit
-    pending = [whole] if _MAY_LEAVE.search(source.of(unit)) else []
+    pending = [whole] if _may_be_left(source, unit) else []
     while pending:
         node = pending.pop()
         inside = descendants(node, not_into=_OWN_FLOW) if node.type in _BLOCK_LIKE else [node]
@@ -165,6 +166,11 @@ def _exits_beside(source: Source, unit: Node, span: Span, is_standard: Callable[
         else:
             pending += [child for child in node.named_children if not _is_branch(node, child)]
     return found
+
+
+@tree_cache(maxsize=16)
+def _may_be_left(source: Source, unit: Node) -> bool:
+    return _MAY_LEAVE.search(source.text, *unit.byte_range) is not None
 
 
 def _is_branch(parent: Node, child: Node) -> bool:
