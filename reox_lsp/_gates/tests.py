@@ -79,6 +79,8 @@ class TestGate:
 
     async def _judge_whole(self, old: Snapshot, new: Snapshot, first: Tested) -> Outcome:
         outcome = await self._judge(old, new, first)
+        if outcome is PASSED and first.cut_short is not None:
+            return unknown(f"the tests {first.cut_short.summary}, in one that was not counted")
         if outcome is PASSED:
             self._passed_in_full.add(new.digest)
         return outcome
@@ -131,8 +133,11 @@ class TestGate:
 
     def _deviations(self, tested: Tested) -> set[Check]:
         """A failing test that starts to pass shows a change of behaviour, too."""
-        return set(
-            ((self._baseline.passed - tested.passed) | (self._baseline.failed & tested.passed)) - self._flaky
+        baseline = self._baseline
+        unheard_of = dict(tested.failed).keys() - baseline.failed
+        return (
+            set((baseline.passed - tested.passed) | (baseline.failed & tested.passed) | unheard_of)
+            - self._flaky
         )
 
     def _mark_flaky(self, checks: set[Check]) -> None:
@@ -141,7 +146,7 @@ class TestGate:
             self._flaky |= checks
 
     def _verdict(self, checks: frozenset[Check], tested: Tested) -> Outcome:
-        lost, output = checks & self._baseline.passed, dict(tested.failed)
+        lost, output = checks - self._baseline.failed, dict(tested.failed)
         if not lost:
             return unknown(f"{named(checks)} failed before and passes now, so something has changed")
         if tested.cut_short is not None:

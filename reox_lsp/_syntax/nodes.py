@@ -16,6 +16,7 @@ _PIECES_OF_ATOMS = frozenset(
     {"string_content", "escape_sequence", '"', "//", "/*", "*/", "/", "*", "!", "doc_comment"}
     | {"outer_doc_comment_marker", "inner_doc_comment_marker"}
 )
+_FEW = 16
 _SHORT_CLIMB = 32
 _MOST_CLIMBED = 1 << 16
 
@@ -34,7 +35,7 @@ def ancestors(node: Node) -> Iterator[Node]:
 
 @tree_cache(maxsize=1 << 14)
 def parent_node(node: Node) -> Node | None:
-    """tree-sitter finds it from the root, so each climb out of a long `else if` chain would be quadratic."""
+    """tree-sitter finds it from the root, so a climb out of a long chain would be quadratic."""
     for levels in tuple(deep_trees()):
         if node in levels.parents:
             return levels.parents[node]
@@ -128,6 +129,13 @@ def code_text(source: Source, node: Node) -> str:
 
 def outer_attributes(node: Node) -> list[Node]:
     """The `#[..]` before an item, statement or list element, which the grammar makes its siblings."""
+    parent = parent_node(node) if deep_trees() else None
+    if (
+        parent
+        and parent.child_count < _FEW
+        and not any(it.type == "attribute_item" for it in parent.children)
+    ):
+        return []
     found = []
     sibling = node.prev_sibling
     while sibling is not None and (sibling.type == "attribute_item" or sibling.type in COMMENTS):

@@ -15,10 +15,13 @@ from reox_lsp._workspace.process import Ending, Finished, Limits
 from reox_lsp._workspace.settings import Settings
 
 ONLY = Check("suite", "only")
+HUNG = (Finished(Ending.TIME, None, "", "", 1, Limits(1)),)
 RUNS = {
     "p": project.Tested(Build(True), frozenset([ONLY])),
     "f": project.Tested(Build(True), failed=((ONLY, ""),)),
-    "t": project.Tested(Build(True), runs=(Finished(Ending.TIME, None, "", "", 1, Limits(1)),)),
+    "t": project.Tested(Build(True), runs=HUNG),
+    "n": project.Tested(Build(True), frozenset([ONLY]), ((Check("suite", "added"), ""),)),
+    "h": project.Tested(Build(True), frozenset([ONLY]), runs=HUNG),
     "b": project.Tested(Build(False)),
 }
 
@@ -32,6 +35,8 @@ RUNS = {
         ("fpppppp", "pppp", "unknown"),
         ("fff", "t", "unknown"),
         ("fff", "b", "unknown"),
+        ("nnn", "p", "failed"),
+        ("h", "", "unknown"),
     ],
 )
 async def test_a_failure_is_excused_only_when_the_untouched_code_shows_it_too(new, old, status):

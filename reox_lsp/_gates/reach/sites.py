@@ -1,6 +1,7 @@
 """Where a probe has to fire to show that a token ran."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
@@ -22,7 +23,7 @@ from reox_lsp._syntax.nodes import (
     parent_node,
     span_of,
 )
-from reox_lsp._syntax.source import Source, tree_cache
+from reox_lsp._syntax.source import Source
 
 _COMPILE_TIME = frozenset({"const_item", "static_item", "const_block", "enum_item", "macro_definition"})
 _DECLARATIONS = re.compile(r"\w+_item|use_declaration|extern_crate_declaration|macro_definition")
@@ -168,9 +169,11 @@ def _exits_beside(source: Source, unit: Node, span: Span, is_standard: Callable[
     return found
 
 
-@tree_cache(maxsize=16)
 def _may_be_left(source: Source, unit: Node) -> bool:
-    return _MAY_LEAVE.search(source.text, *unit.byte_range) is not None
+    if _MAY_LEAVE not in source.memory:
+        source.memory[_MAY_LEAVE] = [match.start() for match in _MAY_LEAVE.finditer(source.text)]
+    places = source.memory[_MAY_LEAVE]
+    return bisect_left(places, unit.start_byte) < bisect_left(places, unit.end_byte)
 
 
 def _is_branch(parent: Node, child: Node) -> bool:
