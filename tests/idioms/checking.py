@@ -1,7 +1,8 @@
 """The one helper through which the rules are tested.
 
-Each rule's module lists `APPLIES` (before, after) and `LEAVES`. Every snippet is valid Rust beside `PRELUDE`,
-which test_every_fix.py proves, so that no rule is let off by a typing slip.
+Each rule's module lists `APPLIES` (before, after), `LEAVES`, and in `FINDS` what it reports without a fix.
+test_every_fix.py runs them: `-k min-max` picks one rule's. It also compiles the snippets beside `PRELUDE`, so
+that no rule is let off by a typing slip.
 """
 
 from textwrap import dedent

@@ -1,5 +1,6 @@
-"""Runs many versions of functions in one program."""
+"""Compiles and runs many snippets at once."""
 
+import json
 import subprocess
 
 HEADER = """
@@ -25,3 +26,15 @@ def outputs(folder, programs):
     )
     assert built.returncode == 0, built.stderr[:4000]
     return subprocess.run([folder / "main"], capture_output=True, text=True, check=True).stdout.splitlines()
+
+
+def compiler_warnings(folder):
+    """About the library in `folder`, which has to compile."""
+    flags = ["--edition=2021", "--crate-type=lib", "--emit=metadata", "--error-format=json"]
+    built = subprocess.run(
+        ["rustc", *flags, "lib.rs"], cwd=folder, capture_output=True, text=True, check=False
+    )
+    messages = [message for message in map(json.loads, built.stderr.splitlines()) if message["spans"]]
+    assert not "".join(message["rendered"] for message in messages if message["level"] == "error")
+    assert built.returncode == 0
+    return messages

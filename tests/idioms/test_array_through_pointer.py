@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import check
-
-RULE = "array-through-pointer"
 APPLIES = [
     (
         "fn f(a: &mut [u8; 4], i: usize) { unsafe { *a.as_mut_ptr().add(i) = 1; next_unsafe(); } } unsafe fn next_unsafe() {}",
@@ -25,13 +20,3 @@ LEAVES = {
     "another element type": "unsafe fn f(mut a: [u32; 4], i: usize) -> u8 { *(&raw mut a as *mut u8).add(i) }",
     "an index with a side effect": "unsafe fn f(a: [u8; 4]) -> u8 { *a.as_ptr().add(next() as usize) }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])

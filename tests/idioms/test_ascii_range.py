@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import check
-
-RULE = "ascii-range"
 APPLIES = [
     (
         "fn f(c: &char) -> bool { 'a' <= *c && *c <= 'z' }",
@@ -26,13 +21,3 @@ LEAVES = {
     "split by precedence": "fn f(a: bool, c: char) -> bool { a && c < 'a' || c > 'z' }",
     "a trait's method would come first": "trait T { fn is_ascii_digit(self) -> bool; } impl T for u8 { fn is_ascii_digit(self) -> bool { self >= b'0' && self <= b'9' } }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])

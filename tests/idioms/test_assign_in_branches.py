@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import check
-
-RULE = "assign-in-branches"
 APPLIES = [
     (
         "fn f(b: &mut Bag, c: bool) { if c { b.size = 1 } else { b.size = next() as usize } }",
@@ -22,13 +17,3 @@ LEAVES = {
     "the end of a ladder": "fn f(x: &mut u8, c: u8) { if c == 0 { show(1); } else if c > 3 { *x = 1; } else { *x = 2; } }",
     "long values": "fn f(x: &mut u64, c: bool) { if c { *x = 1_000_000_000_000_000_000; } else { *x = 2_000_000_000_000_000_000; } }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])

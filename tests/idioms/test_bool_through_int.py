@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import check
-
-RULE = "bool-through-int"
 APPLIES = [
     (
         "fn f(a: u8, b: u8) -> bool { (a > b) as c_int as c_ulong != 0 as c_ulong }",
@@ -29,13 +24,3 @@ LEAVES = {
     "a copy that is borrowed": "fn f(a: bool) { *&mut (a as c_int != 0) = true; }",
     "an endless loop": "fn f() { while 1 as c_int != 0 { next(); } }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])

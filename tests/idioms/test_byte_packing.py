@@ -1,5 +1,3 @@
-import pytest
-
 from reox_lsp._domain.crates import Dialect
 from tests.idioms.checking import check
 
@@ -51,16 +49,6 @@ LEAVES = {
     "the first push changes the number": "fn f(v: &mut Vec<u8>) { v.push(v.len() as u16 as u8); v.push((v.len() as u16 >> 8) as u8); }",
     "an attribute on the first": "fn f(v: &mut Vec<u8>, x: u16) { #[cfg(unix)] v.push(x as u8); v.push((x >> 8) as u8); }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])
 
 
 def test_an_older_rust_gets_nothing():

@@ -27,16 +27,6 @@ LEAVES = {
 }
 
 
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])
-
-
 @pytest.mark.parametrize("dialect", [Dialect(2018), Dialect(2021, (1, 76))])
 def test_older_rust_keeps_the_bytes(dialect):
     before = 'fn f() -> *const c_char { b"a\\0" as *const u8 as *const c_char }'

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.idioms.checking import check, findings
+from tests.idioms.checking import findings
 
 RULE = "counter-loop"
 APPLIES = [
@@ -107,16 +107,6 @@ LEAVES = {
     "the remainder is of another length": "fn f(v: &mut Vec<u8>) { let rem = v.len() % 3; v.clear(); let end = v.len() - rem; let mut i = 0; while i < end { show(i); i += 3; } }",
     "a temporary would outlive a variable": "fn f(m: &Mutex<u8>) { let mut i = 0; while i < 3 { let _g = Guard; match *m.lock().unwrap() { 0 => show(i), _ => {} } i += 1; } }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])
 
 
 @pytest.mark.parametrize(

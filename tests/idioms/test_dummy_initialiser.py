@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import check
-
-RULE = "dummy-initialiser"
 APPLIES = [
     (
         "fn f() -> u32 { let mut a: u32 = 0; let mut p: *mut u8 = 0 as *mut u8; a = next(); a += 1; p = a as _; show(p); a }",
@@ -28,13 +23,3 @@ LEAVES = {
     "no written type": "fn f() { let mut a = 0_u64; a = 1; show(a); }",
     "a comment about it": "fn f() {\n    // The size.\n    let mut a: u32 = 0;\n    next();\n    a = 1;\n    show(a);\n}",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])

@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import check
-
-RULE = "empty-branch"
 APPLIES = [
     ("fn f(a: f32) { if a < 1.0 {} else { show(1); } }", "fn f(a: f32) { if !(a < 1.0) { show(1); } }"),
     ("fn f(a: bool) { if !a {} else { show(1); } }", "fn f(a: bool) { if a { show(1); } }"),
@@ -13,13 +8,3 @@ LEAVES = {
     "a listed case": "fn f(a: u8) { if a == 0 { show(0); } else if a == 1 {} else { show(1); } }",
     "a statement that may be compiled": "fn f(a: bool) { if a { #[cfg(test)] show(0); } else { show(1); } }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])

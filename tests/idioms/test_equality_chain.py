@@ -1,5 +1,3 @@
-import pytest
-
 from reox_lsp._domain.crates import Dialect
 from tests.idioms.checking import check
 
@@ -23,16 +21,6 @@ LEAVES = {
     "a repeated value": "fn f(n: u8) -> bool { n == 10 || n == 2 || n == b'\\n' }",
     "floats": "fn f(x: f32) -> bool { x == 1.0 || x == 2.0 || x == 3.0 }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])
 
 
 def test_needs_the_standard_macro():

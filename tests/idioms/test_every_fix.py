@@ -1,8 +1,6 @@
 """What holds for every rule."""
 
-import json
 import re
-import subprocess
 from importlib import import_module
 from pathlib import Path
 
@@ -13,6 +11,7 @@ from reox_lsp._idioms.manual import manual
 from reox_lsp._syntax.nodes import COMMENTS, descendants
 from reox_lsp._syntax.source import Source
 from tests.idioms.checking import PRELUDE, check, findings, settle, tidy
+from tests.idioms.running import compiler_warnings
 
 ROOT = Path(__file__).parents[2]
 CASES = {name: import_module(f"tests.idioms.test_{name.replace('-', '_')}") for name in IDIOMS}
@@ -25,6 +24,7 @@ FIXES = [
     if name not in UNFIXED
     for before, after in [EXAMPLES[name], *CASES[name].APPLIES]
 ]
+LEFT = {f"{name}: {why}": (name, code) for name in IDIOMS for why, code in CASES[name].LEAVES.items()}
 each_rule = pytest.mark.parametrize("name", IDIOMS)
 
 
@@ -35,6 +35,35 @@ def fixes_of(name):
 def comments(text):
     source = Source(text.encode())
     return sorted(source.of(node) for node in descendants(source.root) if node.type in COMMENTS)
+
+
+def numbered(table):
+    return [
+        pytest.param(name, case, id=f"{name}: {number}")
+        for name in IDIOMS
+        for number, case in enumerate(getattr(CASES[name], table, ()))
+    ]
+
+
+@pytest.mark.parametrize(("name", "case"), numbered("APPLIES"))
+def test_it_applies(name, case):
+    before, after = case
+    check(name, before, after)
+
+
+@pytest.mark.parametrize(("name", "code"), numbered("FINDS"))
+def test_it_is_reported_without_a_fix(name, code):
+    [finding] = findings(code, name)
+    assert finding.declined
+    assert not finding.edits
+
+
+@pytest.mark.parametrize(("name", "code"), LEFT.values(), ids=LEFT)
+def test_it_does_not_apply(name, code):
+    if name in UNFIXED:
+        assert not findings(code, name)
+    else:
+        check(name, code)
 
 
 @each_rule
@@ -85,7 +114,7 @@ def test_all_rules_together_settle_on_code_that_parses_and_keeps_a_comment_put_a
 @pytest.mark.needs("rustc")
 def test_every_snippet_compiles_and_no_fix_adds_a_warning(tmp_path):
     befores = [before for _, before, _ in FIXES]
-    left_alone = [code for cases in CASES.values() for code in cases.LEAVES.values()]
+    left_alone = [code for _, code in LEFT.values()]
     left_alone += [code for name in UNFIXED for code in [*EXAMPLES[name], *CASES[name].FINDS]]
     snippets = [*befores, *(after for _, _, after in FIXES), *map(settle, befores), *left_alone]
     for number, snippet in enumerate(snippets):
@@ -93,18 +122,6 @@ def test_every_snippet_compiles_and_no_fix_adds_a_warning(tmp_path):
     modules = "".join(f"mod m{number};\n" for number in range(len(snippets)))
     (tmp_path / "lib.rs").write_text("#![allow(dead_code)]" + PRELUDE + modules)
 
-    command = [
-        "rustc",
-        "--edition=2021",
-        "--crate-type=lib",
-        "--emit=metadata",
-        "--error-format=json",
-        "lib.rs",
-    ]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-
-    messages = [message for message in map(json.loads, result.stderr.splitlines()) if message["spans"]]
-    assert not [message["rendered"] for message in messages if message["level"] == "error"]
-    assert result.returncode == 0
+    messages = compiler_warnings(tmp_path)
     fixed = {f"m{number}.rs" for number in range(len(FIXES), 3 * len(FIXES))}
     assert not [message["rendered"] for message in messages if message["spans"][0]["file_name"] in fixed]

@@ -28,16 +28,6 @@ LEAVES = {
 }
 
 
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])
-
-
 def test_edition_2015_needs_it():
     check(RULE, APPLIES[0][0], dialect=Dialect(2015))
 

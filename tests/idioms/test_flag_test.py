@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import check
-
-RULE = "flag-test"
 APPLIES = [
     (
         "const F: u32 = 0x40; fn f(s: u32) -> bool { F & s != F }",
@@ -19,13 +14,3 @@ LEAVES = {
     "a cfg": "#[cfg(unix)] const F: u8 = 1; #[cfg(not(unix))] const F: u8 = 3; fn f(s: u8) -> bool { s & F == F }",
     "a parameter": "const F: u8 = 1; fn f<const F: u8>(s: u8) -> bool { s & F == F }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])

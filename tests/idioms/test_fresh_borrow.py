@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import check
-
-RULE = "fresh-borrow"
 APPLIES = [
     (
         "unsafe fn f(p: *mut Bag) { show(&(*p).out); let fresh0 = &mut (*p).size; let old = *fresh0; *fresh0 = old + 1; }",
@@ -33,13 +28,3 @@ LEAVES = {
     "a temporary": "const N: u32 = 1; fn f() { let fresh0 = &mut (N + 1); *fresh0 = 2; show(*fresh0); }",
     "a name that a person chose": "unsafe fn f(p: *mut Bag) { let size = &mut (*p).size; *size = 1; }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])

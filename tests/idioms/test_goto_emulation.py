@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import findings
-
-RULE = "goto-emulation"
 APPLIES = []
 FINDS = [
     "fn f() { let mut current_block_7: u64; loop { current_block_7 = 12; match current_block_7 { 12 => break, _ => {} } } }"
@@ -11,15 +6,3 @@ LEAVES = {
     "a number that is computed": "fn f() { let mut current_block = 0; current_block = next(); match current_block { 1 => show(1), _ => {} } }",
     "never matched": "fn f() { let mut current_block = 0; current_block = 1; show(current_block); }",
 }
-
-
-@pytest.mark.parametrize("code", FINDS)
-def test_is_reported_without_a_fix(code):
-    [finding] = findings(code, RULE)
-    assert finding.declined
-    assert not finding.edits
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    assert not findings(LEAVES[why], RULE)

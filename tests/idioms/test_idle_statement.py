@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import check
-
-RULE = "idle-statement"
 APPLIES = [
     (
         "unsafe fn f(p: *mut Bag) { (*p).size -= 1; (*p).size; }",
@@ -23,13 +18,3 @@ LEAVES = {
     "the value of the block": "fn f(mut n: u8) -> u8 { n += 1; n }",
     "another place": "fn f(mut n: u8, m: u8) { n += 1; m; show(n); }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])

@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import check
-
-RULE = "if-ladder"
 APPLIES = [
     (
         """
@@ -46,13 +41,3 @@ LEAVES = {
     "a String": 'fn f(a: String) { if a == "a" { show(0); } else if a == "b" { show(1); } else if a == "c" { show(2); } }',
     "too short": "fn f(a: u8) { if a == 1 { show(0); } else if a == 2 { show(1); } }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])

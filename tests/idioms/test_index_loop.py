@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import check
-
-RULE = "index-loop"
 APPLIES = [
     (
         "fn f(bytes: &[u8]) { for i in 0..bytes.len() { show(bytes[i] + 1); } }",
@@ -85,13 +80,3 @@ LEAVES = {
     "a method changes a part of an element": "fn f(mut v: Vec<(char, u8)>) { for i in 0..v.len() { v[i].0.make_ascii_uppercase(); } }",
     "an address is printed": 'fn f(v: &[Box<u8>]) { for i in 0..v.len() { println!("{:#p}", v[i]); } }',
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])

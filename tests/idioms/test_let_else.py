@@ -1,5 +1,3 @@
-import pytest
-
 from reox_lsp._domain.crates import Dialect
 from tests.idioms.checking import check
 
@@ -64,16 +62,6 @@ LEAVES = {
     "a constructor would extend a borrow": "enum P<T> { A(u8, T), B } fn f() { let n = match P::A(1, &Mutex::new(Guard)) { P::A(n, _) => n, _ => return }; }",
     "an array would extend a borrow": "fn f() { let n = match [(1, &Mutex::new(Guard))] { [(n @ 1, _)] => n, _ => return }; }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])
 
 
 def test_needs_rust_1_65():

@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import check
-
-RULE = "literal-cast"
 APPLIES = [
     ("fn f(x: u32) -> u32 { x >> (32 as c_int - 13 as c_int) }", "fn f(x: u32) -> u32 { x >> (32 - 13) }"),
     (
@@ -107,13 +102,3 @@ LEAVES = {
     "a type from a glob import": "mod m { struct Range { start: std::os::raw::c_ulong } } use std::ops::*; fn f() { show(Range { start: 1 as c_ulong, end: 2 }); }",
     "a trait's method comes first": "struct S; impl S { fn put(&self, _: c_ulong) {} } trait T: Sized { fn put<N>(self, _: N) {} } impl T for S {} fn f(s: S) { s.put(1 as c_ulong); }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])

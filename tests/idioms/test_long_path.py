@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import check
-
-RULE = "long-path"
 APPLIES = [
     (
         "use std::ffi::c_short;\nfn f(_: c_short, _: std::ffi::c_long) {}",
@@ -24,13 +19,3 @@ LEAVES = {
     "an item that may not be compiled": "#[cfg(windows)] fn f(_: std::ffi::c_long) {}",
     "another module": "mod m { fn f(_: std::ffi::c_long) {} }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])

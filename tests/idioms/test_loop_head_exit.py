@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import check
-
-RULE = "loop-head-exit"
 APPLIES = [
     (
         "fn f(mut n: u32) { loop { if !(n > 1) { break; } n /= 2; } }",
@@ -26,13 +21,3 @@ LEAVES = {
     "an if let": "fn f(o: Option<u8>) { loop { if let None = o { break; } } }",
     "a comment on the test": "fn f() { loop { /* done? */ if next() > 1 { break; } show(1); } }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])

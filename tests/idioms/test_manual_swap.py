@@ -1,6 +1,4 @@
-import pytest
-
-from tests.idioms.checking import check, findings
+from tests.idioms.checking import findings
 
 RULE = "manual-swap"
 APPLIES = [
@@ -25,16 +23,6 @@ LEAVES = {
     "a rotation": "fn f(mut a: u8, mut b: u8, mut c: u8) { let t = a; a = b; c = t; b = 0; show((a, b, c)); }",
     "raw pointers": "unsafe fn f(a: *mut u8, b: *mut u8) { let t = *a; *a = *b; *b = t; }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])
 
 
 def test_a_swap_through_raw_pointers_is_reported():

@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import check
-
-RULE = "match-combinator"
 APPLIES = [
     (
         "fn f(o: Option<u32>) -> u32 { match o { None => 0, Some(n) => n } }",
@@ -66,13 +61,3 @@ LEAVES = {
     "a constant function": "const fn f(o: Option<u8>) -> u8 { match o { Some(n) => n, None => 0 } }",
     "a closure would drop the fallback early": "fn f(o: Option<u8>, b: Bag) -> Result<u8, Bag> { match o { Some(n) => Ok(n), None => Err(b) } }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])

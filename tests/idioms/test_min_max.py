@@ -1,5 +1,3 @@
-import pytest
-
 from reox_lsp._domain.crates import Dialect
 from tests.idioms.checking import check
 
@@ -36,16 +34,6 @@ LEAVES = {
     "the end of a ladder": "fn f(mut a: u8) { if a == 1 { show(1); } else if a > 9 { a = 9; } show(a); }",
     "a constant function": "const fn f(a: u8, b: u8) -> u8 { if a < b { a } else { b } }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])
 
 
 def test_an_older_rust_gets_nothing():

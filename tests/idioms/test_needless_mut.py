@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import check
-
-RULE = "needless-mut"
 APPLIES = [
     (
         "unsafe fn f(mut p: *mut Bag) { (*p).size += 1; (*p).grow(); show(p.is_null()); }",
@@ -21,13 +16,3 @@ LEAVES = {
     "an unknown method": "trait Bump { fn bump(&mut self); } impl Bump for u8 { fn bump(&mut self) {} } fn f(mut n: u8) { n.bump(); }",
     "written under a cfg": "fn f(mut n: u8) { #[cfg(windows)] { n = 1; } show(n); }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])

@@ -1,5 +1,3 @@
-import pytest
-
 from reox_lsp._domain.crates import Dialect
 from tests.idioms.checking import check
 
@@ -29,16 +27,6 @@ LEAVES = {
     "an alias that nothing else gives": "type Handle = *mut u8; fn f() { show(0 as Handle); }",
     "a function of the same name": "fn null_mut<T>() -> *mut u8 { 1 as _ } fn f() -> *mut u8 { null_mut::<u8>() }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])
 
 
 def test_the_path_fits_the_crate():

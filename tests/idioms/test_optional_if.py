@@ -1,5 +1,3 @@
-import pytest
-
 from reox_lsp._domain.crates import Dialect
 from tests.idioms.checking import check
 
@@ -22,16 +20,6 @@ LEAVES = {
     "the end of a ladder": "fn f(a: u8) -> Option<u8> { if a == 0 { Some(9) } else if a > 3 { Some(a) } else { None } }",
     "a constant function": "const fn f(c: bool) -> Option<u8> { if c { Some(1) } else { None } }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])
 
 
 def test_an_older_rust_gets_nothing():

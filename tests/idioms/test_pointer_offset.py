@@ -1,5 +1,3 @@
-import pytest
-
 from reox_lsp._domain.crates import Dialect
 from tests.idioms.checking import check
 
@@ -29,16 +27,6 @@ LEAVES = {
     "a u32 wraps where pointers have 32 bits": "unsafe fn f(p: *mut u8, n: u32) -> u8 { *p.offset(n as isize) }",
     "not a pointer": "struct At; impl At { fn offset(self, _: isize) {} } fn f(a: At) { a.offset(1); }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])
 
 
 def test_old_rust_has_no_add():

@@ -1,5 +1,3 @@
-import pytest
-
 from reox_lsp._domain.crates import Dialect
 from tests.idioms.checking import check
 
@@ -21,16 +19,6 @@ LEAVES = {
     "a unique borrow as a const pointer": "fn f(mut n: u8) { show(&mut n as *const u8); }",
     "an unsizing": "fn f(a: [u8; 2]) { show(&a as *const [u8]); }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])
 
 
 def test_old_rust_has_no_raw_borrow():

@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import check
-
-RULE = "post-increment"
 APPLIES = [
     (
         "unsafe fn f(mut a: *mut u8, mut b: *mut u8) { let fresh0 = a; a = a.offset(1); let fresh1 = b; b = b.offset(1); *fresh1 = *fresh0; show((a, b)); }",
@@ -23,13 +18,3 @@ LEAVES = {
     "a step that may panic first": "fn f(mut n: u8) -> u8 { let fresh0 = n; n = n + 1; show(fresh0); n }",
     "a borrow of the copy": "fn f(mut n: u8) -> u8 { let fresh0 = n; n = n.wrapping_add(1); let r = &fresh0; *r + n }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])

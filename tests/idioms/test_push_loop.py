@@ -1,5 +1,3 @@
-import pytest
-
 from reox_lsp._domain.crates import Dialect
 from tests.idioms.checking import check
 
@@ -90,16 +88,6 @@ LEAVES = {
     "an attribute on the push": "fn f(r: &mut Vec<u8>) { for i in 0..3 { #[cfg(unix)] r.push(i); } }",
     "a comment": "fn f(r: &mut Vec<u8>) { for i in 0..3 { /* why */ r.push(i); } }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])
 
 
 def test_an_old_crate_without_std_gets_what_it_has():

@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import check
-
-RULE = "redundant-cast"
 APPLIES = [
     (
         "type Size = usize; fn f(n: u8) -> Size { n as Size as Size }",
@@ -71,13 +66,3 @@ LEAVES = {
     "two types of one name": "mod a { pub struct S(pub u8); } mod b { pub struct S(pub u8, pub u8); } unsafe fn f(p: *mut a::S) -> u8 { (*(p as *mut b::S)).0 }",
     "a negative discriminant": "enum Kind { A = -1 } fn f() -> u64 { Kind::A as u32 as u64 }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])

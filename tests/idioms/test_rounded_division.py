@@ -1,7 +1,5 @@
-import pytest
-
 from reox_lsp._domain.crates import Dialect
-from tests.idioms.checking import check, findings
+from tests.idioms.checking import check
 
 RULE = "rounded-division"
 APPLIES = [
@@ -23,23 +21,6 @@ LEAVES = {
     "signed": "fn f(a: i8) -> i32 { (a as i32 + 7) / 8 }",
     "to the nearest": "fn f(s: &str) -> usize { (s.len() + 4) / 8 }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("code", FINDS)
-def test_is_reported_without_a_fix(code):
-    [finding] = findings(code, RULE)
-    assert finding.declined
-    assert not finding.edits
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])
 
 
 def test_an_older_rust_gets_nothing():

@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import check
-
-RULE = "search-loop"
 APPLIES = [
     (
         "fn f(v: &[u8]) -> bool { for &x in v { if x > 9 { return false; } } true }",
@@ -46,13 +41,3 @@ LEAVES = {
     "a zipped vector would be dropped later": "fn f(v: &[u8], g: Vec<Guard>) -> bool { let _h = Guard; for (x, _) in v.iter().zip(g) { if *x > 1 { return true; } } false }",
     "a trait's any": "trait T: Sized { fn any(self, _: fn(u8) -> bool) -> bool { true } } impl T for std::ops::Range<u8> {} fn f(n: u8) -> bool { for i in 0..n { if i > 1 { return true; } } false }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])

@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import check
-
-RULE = "specific-parameter"
 APPLIES = [
     ("fn f<'a>(s: &'a String) -> &'a str { s.trim() }", "fn f<'a>(s: &'a str) -> &'a str { s.trim() }"),
     ("fn f(v: &mut Vec<u8>) { v[0] = 1; v.swap(0, 1); }", "fn f(v: &mut [u8]) { v[0] = 1; v.swap(0, 1); }"),
@@ -26,13 +21,3 @@ LEAVES = {
     "a part is lent on": "fn f(v: &mut [u8]) { v[1..].reverse(); }",
     "an element is bound by reference": "fn f(v: &mut [u8]) { let ref mut x = v[0]; *x = 1; }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])

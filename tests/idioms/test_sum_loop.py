@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import check
-
-RULE = "sum-loop"
 APPLIES = [
     (
         "fn f(v: &[u32]) { let mut s = 0; for &x in v { s += x; } show(s); }",
@@ -26,13 +21,3 @@ LEAVES = {
     "a term of the crate's own type": "struct W; impl std::ops::AddAssign<&W> for u8 { fn add_assign(&mut self, _: &W) {} } fn f(v: &[W]) -> u8 { let mut s = 0; for x in v { s += x; } s }",
     "a product": "fn f(v: &[u8]) -> u8 { let mut s = 0; for x in v { s *= x; } s }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])

@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import check
-
-RULE = "ternary-condition"
 APPLIES = [
     (
         "fn f(n: u8) -> bool { (if n >= 4 { 1 } else { next() }) == 0 }",
@@ -29,13 +24,3 @@ LEAVES = {
     "both branches true": "fn f() -> bool { (if next() > 1 { 1 } else { 2 }) != 0 }",
     "a guard that would live longer": "fn f(m: &Mutex<bool>) -> bool { (if *m.lock().unwrap() { 1 } else { 0 }) != 0 }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])

@@ -68,16 +68,6 @@ LEAVES = {
 }
 
 
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])
-
-
 def test_the_spelling_of_edition_2015():
     check(RULE, "fn f() { try!(g()).h(); }", "fn f() { g()?.h(); }", dialect=Dialect(2015))
 

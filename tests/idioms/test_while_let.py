@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import check
-
-RULE = "while-let"
 APPLIES = [
     (
         "fn f(mut v: Vec<u8>) { loop { let Some(x) = v.pop() else { break }; show(x); } }",
@@ -43,13 +38,3 @@ LEAVES = {
     "an item that the subject names": "fn f() { loop { let Some(x) = g() else { break }; show(x); fn g() -> Option<u8> { None } } }",
     "a value that is thrown away": "fn f(mut v: Vec<u8>) { loop { match v.pop() { Some(x) => { x + 1 } None => break }; } }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])

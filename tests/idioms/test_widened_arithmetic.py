@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import check
-
-RULE = "widened-arithmetic"
 APPLIES = [
     (
         "fn f(a: u8, b: u8) -> u8 { (a as c_int & 0xf | b as c_int) as u8 }",
@@ -30,13 +25,3 @@ LEAVES = {
     "a division that can overflow": "fn f(a: i8, b: i8) -> i8 { (a as c_int / b as c_int) as i8 }",
     "a mask that needs the sign's extension": "fn f(a: i8) -> u32 { (a as c_int & 0xff) as u32 }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])

@@ -1,8 +1,3 @@
-import pytest
-
-from tests.idioms.checking import check
-
-RULE = "widened-comparison"
 APPLIES = [
     (
         "fn f(c: u8) -> bool { c as c_int == 'a' as i32 || 0x80 as c_int <= c as c_int }",
@@ -49,13 +44,3 @@ LEAVES = {
     "an enum with an equality of its own": "#[derive(Clone, Copy)] enum Kind { A } impl PartialEq for Kind { fn eq(&self, _: &Kind) -> bool { false } } fn f(k: Kind) -> bool { k as u8 == Kind::A as u8 }",
     "variants that the cast confuses": "#[derive(Clone, Copy, PartialEq)] enum Kind { A, B = 256 } fn f(k: Kind) -> bool { k as u8 == Kind::A as u8 }",
 }
-
-
-@pytest.mark.parametrize(("before", "after"), APPLIES)
-def test_applies(before, after):
-    check(RULE, before, after)
-
-
-@pytest.mark.parametrize("why", LEAVES)
-def test_does_not_apply(why):
-    check(RULE, LEAVES[why])

@@ -5,7 +5,6 @@ the reason that is given, if any. test_every_unsafe_rule.py runs and compiles th
 """
 
 import asyncio
-from textwrap import dedent
 
 from reox_lsp._domain.crates import Dialect
 from reox_lsp._domain.trial import Trial
@@ -17,10 +16,6 @@ from reox_lsp._proposers.rules import goal_from_proposal
 from tests.gates.integrity.judging import snapshot_of
 
 MAIN, LIB = "src/main.rs", "src/lib.rs"
-
-
-def tidy(snippet):
-    return dedent(snippet).strip("\n") + "\n"
 
 
 def replaced(text, replacements):

@@ -1,15 +1,15 @@
 """What holds for every rule that removes `unsafe`."""
 
-import json
 import re
-import subprocess
 from importlib import import_module
 
 import pytest
 
 from reox_lsp._idioms.unsafe.catalog import UNSAFE_RULES
 from reox_lsp._syntax.source import Source
-from tests.unsafe.settling import replaced, settle, tidy
+from tests.idioms.checking import tidy
+from tests.idioms.running import compiler_warnings
+from tests.unsafe.settling import replaced, settle
 
 CASES = {name: import_module(f"tests.unsafe.test_{name.replace('-', '_')}") for name in UNSAFE_RULES}
 EXAMPLES = {
@@ -75,19 +75,7 @@ def test_every_snippet_compiles_and_no_fix_adds_a_warning(tmp_path):
     allowed = "#![allow(dead_code, clashing_extern_declarations)]"
     (tmp_path / "lib.rs").write_text(allowed + "".join(f"mod {module};\n" for module in modules))
 
-    command = [
-        "rustc",
-        "--edition=2021",
-        "--crate-type=lib",
-        "--emit=metadata",
-        "--error-format=json",
-        "lib.rs",
-    ]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-
-    messages = [message for message in map(json.loads, result.stderr.splitlines()) if message["spans"]]
-    assert not "".join(message["rendered"] for message in messages if message["level"] == "error")
-    assert result.returncode == 0
+    messages = compiler_warnings(tmp_path)
     places = [(message["spans"][0]["file_name"], message["code"]["code"]) for message in messages]
     assert not "".join(
         message["rendered"]
