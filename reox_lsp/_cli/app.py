@@ -212,7 +212,10 @@ def verify(
 
 @app.command()
 def apply(
-    run: Annotated[str | None, Argument(metavar="[RUN]", show_default="the last `reox fix` here")] = None,
+    run: Annotated[
+        str | None,
+        Argument(metavar="RUN", help="A run of `reox log`.", show_default="the last `reox fix` here"),
+    ] = None,
     form: options.FormatFlag = Format.TEXT,
 ) -> None:
     """Write exactly the diff that a run showed."""
@@ -265,8 +268,8 @@ def doctor(
 
 @app.command()
 def log(
-    run: Annotated[str | None, Argument(metavar="[RUN]", help="A run to show, or `last`.")] = None,
-    attempt: Annotated[int | None, Argument(metavar="[ATTEMPT]", help="One attempt to show in full.")] = None,
+    run: Annotated[str | None, Argument(metavar="RUN", help="A run to show, or `last`.")] = None,
+    attempt: Annotated[int | None, Argument(metavar="ATTEMPT", help="One attempt to show in full.")] = None,
     request: Annotated[
         int | None, Option(metavar="N", help="One request to a model, with its reply.")
     ] = None,
@@ -281,7 +284,7 @@ def log(
 
 @app.command()
 def report(
-    run: Annotated[str, Argument(metavar="[RUN]", help="A run, or `last`.")] = "last",
+    run: Annotated[str, Argument(metavar="RUN", help="A run, or `last`.")] = "last",
     output: Annotated[
         Path, Option("--output", "-o", metavar="FILE", help="Where it goes; - for standard output.")
     ] = Path("reox-report.html"),
@@ -295,7 +298,7 @@ def report(
 
 @app.command()
 def rules(
-    name: Annotated[str | None, Argument(metavar="[NAME]", help="A rule to explain.")] = None,
+    name: Annotated[str | None, Argument(metavar="NAME", help="A rule to explain.")] = None,
     form: options.FormatFlag = Format.TEXT,
 ) -> None:
     """Show the manual of the built-in rules, and of your own."""

@@ -77,6 +77,8 @@ def _summarise(attempts: Sequence[Attempt]) -> None:
 def _show_next_steps(fixed: Fixed) -> None:
     run, files = fixed.journal.run, terminal.counted(len(fixed.changes), "file")
     terminal.say("")
+    if any(attempt.reason.startswith("no check runs") for attempt in fixed.attempts):
+        terminal.say("To verify code that no check runs, add a test for it, or pass --run-command.")
     if any(attempt.verdict is not Verdict.VERIFIED for attempt in fixed.attempts):
         terminal.say("See each one that was turned down: ", (f"reox log {run}", "bold"))
     if fixed.patches:

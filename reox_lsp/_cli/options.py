@@ -30,9 +30,9 @@ class FindingsFormat(StrEnum):
 
 Paths = Annotated[
     list[Path] | None,
-    Argument(metavar="[PATH]...", help="Workspaces, crates, folders or files.", show_default="."),
+    Argument(metavar="PATH", help="Workspaces, crates, folders or files.", show_default="."),
 ]
-OnePath = Annotated[Path, Argument(metavar="[PATH]", help="A workspace, crate, folder or file.")]
+OnePath = Annotated[Path, Argument(metavar="PATH", help="A workspace, crate, folder or file.")]
 FormatFlag = Annotated[Format, Option("--format", help="With json, one object goes to standard output.")]
 FindingsFormatFlag = Annotated[
     FindingsFormat, Option("--format", help="With json or sarif, one object goes to standard output.")
@@ -82,7 +82,8 @@ Patches = Annotated[
     Path | None, Option(metavar="FOLDER", help="Write a series of patches, one for each rule.")
 ]
 TimeLimit = Annotated[
-    float | None, Option(metavar="SECONDS", help="Stop then, with what is verified.", rich_help_panel=_LARGE)
+    float | None,
+    Option(metavar="SECONDS", help="Stop after this long, with what is verified.", rich_help_panel=_LARGE),
 ]
 NoCache = Annotated[
     bool, Option("--no-cache", help="Use no verdict of an earlier run.", rich_help_panel=_LARGE)
@@ -109,7 +110,11 @@ Cluster = Annotated[
 ]
 MinEvidence = Annotated[
     Evidence | None,
-    Option(help="The least evidence that counts as verified.", show_default="reached for rules, else tested"),
+    Option(
+        metavar="LEVEL",
+        help=f"The least evidence that counts as verified: {', '.join(Evidence)}.",
+        show_default="reached for rules, else tested",
+    ),
 ]
 Select = Annotated[
     list[str] | None,
@@ -130,7 +135,7 @@ RunExpect = Annotated[
     Option(metavar="LINE", help="A line that it must print; repeat for more.", rich_help_panel=_CHECKS),
 ]
 RunTimeout = Annotated[
-    float | None, Option(metavar="SECONDS", help="How long it has.", rich_help_panel=_CHECKS)
+    float | None, Option(metavar="SECONDS", help="The time limit of that program.", rich_help_panel=_CHECKS)
 ]
 NoSandbox = Annotated[
     bool, Option("--no-sandbox", help="Use a plain copy and no sandbox.", rich_help_panel=_CHECKS)
@@ -152,7 +157,7 @@ Document = Annotated[
     Option("--document", help="Also write doc comments from observed behaviour.", rich_help_panel=_MODEL),
 ]
 Retry = Annotated[
-    bool, Option("--retry", help="Also try the goals that an earlier run failed at.", rich_help_panel=_LARGE)
+    bool, Option("--retry", help="Judge again what an earlier run turned down.", rich_help_panel=_LARGE)
 ]
 BudgetTokens = Annotated[
     int | None, Option(metavar="COUNT", help="Stop before more tokens are used.", rich_help_panel=_MODEL)

@@ -44,8 +44,9 @@ def discover(paths: Sequence[Path]) -> dict[Workspace, list[Path]]:
         path = existing(given)
         files = _files_under(path) if path.is_dir() else {path: workspace_of(path)}
         if not files:
+            place = given if given.name.strip(".") else path
             raise ReoxError(
-                f"there are no Rust files in {given}. Give the path of a crate, folder or .rs file."
+                f"there are no Rust files in {place}. Give the path of a crate, folder or .rs file."
             )
         for file, workspace in files.items():
             found[workspace][file] = None

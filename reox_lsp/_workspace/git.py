@@ -48,6 +48,8 @@ def _commit(revision: str, root: Path) -> str:
     found = output_of(
         ["git", "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}"], root
     )
+    if found.returncode != 0 and revision == "HEAD":
+        raise ReoxError("git has no commit here yet, so there is nothing to compare with. Commit first.")
     if found.returncode != 0:
         raise ReoxError(f"git knows no revision {revision!r}. Give a commit, branch or tag, such as HEAD.")
     return found.stdout.decode().strip()

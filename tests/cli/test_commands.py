@@ -36,6 +36,32 @@ def test_a_locale_without_a_name_s_characters_gets_escapes(bench):
     assert bench.reox("scan", env={"PYTHONIOENCODING": "ascii"}).out.startswith(r"src/caf\xe9.rs:2")
 
 
+def test_usage_has_one_pair_of_brackets_and_whole_words(bench):
+    bench.crate("")
+    shown = bench.reox("fix", "--help", env={"COLUMNS": "80"}).out
+    assert "[[" not in shown
+    assert "identical" in shown
+
+
+def test_a_working_folder_without_rust_is_named_in_full(bench):
+    bench.crate("", {"empty/x": ""})
+    empty = bench.root / "empty"
+    assert f"no Rust files in {empty}. Give" in bench.reox("scan", cwd=empty).err
+
+
+@pytest.mark.needs("git")
+def test_since_head_before_the_first_commit_says_to_commit(bench):
+    bench.crate(LOOP)
+    subprocess.run(["git", "init", "--quiet"], cwd=bench.root, check=True)
+    assert "Commit first" in bench.reox("scan", "--since", "HEAD").err
+
+
+@pytest.mark.needs("cargo")
+def test_fix_says_how_to_verify_code_that_no_check_runs(bench):
+    bench.crate(LOOP.replace("/* é */ ", "std::env::args();\n    "))
+    assert "add a test for it" in bench.reox("fix", "--select", "search-loop").err
+
+
 def test_rules_lists_and_explains(bench):
     names = [rule["name"] for rule in bench.reox("rules", "--format", "json").json["rules"]]
     assert [line.split()[0] for line in bench.reox("rules").out.splitlines()] == names
