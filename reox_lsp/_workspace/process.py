@@ -19,6 +19,8 @@ from typing import IO, cast
 
 import psutil
 
+from reox_lsp._workspace.disk import require_room
+
 _WATCH_SECONDS = 0.2
 # Looking for descendants reads every process of the machine, and may take this part of the time at most.
 _WATCH_SHARE = 0.05
@@ -39,6 +41,8 @@ class Command:
     cwd: Path
     env: Mapping[str, str]
     limits: Limits
+    # Where it writes, if a full disk could pass for a failure of its own.
+    shadow: Path | None = None
 
 
 class Ending(StrEnum):
@@ -125,10 +129,11 @@ _undertaker = _Undertaker()
 class Process:
     """A running command. Leaving `start` ends it."""
 
-    def __init__(self, child: asyncio.subprocess.Process, limits: Limits, streams: Sequence[int]) -> None:
+    def __init__(self, child: asyncio.subprocess.Process, command: Command, streams: Sequence[int]) -> None:
         self.stdout, self.stderr = bytearray(), bytearray()
         self._child = child
-        self._limits = limits
+        self._limits = command.limits
+        self._shadow = command.shadow
         self._streams = dict(zip(streams, (self.stdout, self.stderr), strict=False))
         self._started = time.monotonic()
         self._next_look = self._started + _WATCH_SECONDS
@@ -172,6 +177,8 @@ class Process:
         code = self._child.returncode if ending is Ending.EXITED else None
         # A shell, and so the sandbox, reports a signal as 128 plus its number.
         code = 128 - code if code is not None and code < 0 else code
+        if code and self._shadow is not None:
+            require_room(self._shadow, stdout + stderr)
         return Finished(ending, code, stdout, stderr, self._seconds, self._limits)
 
     async def end(self) -> None:
@@ -265,7 +272,7 @@ async def start(
                 stderr=pairs[-1][1],
                 start_new_session=True,
             )
-        process = Process(child, command.limits, [reading for reading, _ in pairs])
+        process = Process(child, command, [reading for reading, _ in pairs])
         try:
             if terminal and stdin:
                 os.write(pairs[0][0], stdin)

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._workspace import environment
+from reox_lsp._workspace.disk import no_room
 from reox_lsp._workspace.homes import cargo_home, shadows_home
 from reox_lsp._workspace.layout import Layout
 from reox_lsp._workspace.manifests import normal
@@ -119,10 +119,7 @@ class Shadow:
             if is_new:
                 self.mirror.copy_repository_data()
         except OSError as error:
-            raise ReoxError(
-                f"cannot write the private copy in {self._folder}: {error.strerror or error}. "
-                "Free some space with `reox clean`, or set REOX_HOME to another folder."
-            ) from None
+            raise no_room(self._folder, str(error.strerror or error)) from None
 
     def _command(
         self,
@@ -142,7 +139,7 @@ class Shadow:
         own["TMPDIR"] = "/tmp" if self.sandbox.can_mount else str(self.scratch / "tmp")
         wrapped = self.sandbox.wrap(arguments, self.seen_as(cwd), [*self._mounts, *mounts], network=network)
         limits = Limits(seconds, self._settings.memory_mb, self._settings.output_mb)
-        return Command(wrapped, self.mirror.copy_of(cwd), {**own, **env}, limits)
+        return Command(wrapped, self.mirror.copy_of(cwd), {**own, **env}, limits, self._folder)
 
     @cached_property
     def _mounts(self) -> list[Mount]:

@@ -5,6 +5,7 @@ import pytest
 
 from reox_lsp._engine.journal import journaled, runs_home
 from tests.batch.crates import cast, open_folder, started, until
+from tests.boot.kernels import NEEDS_QEMU, edit, emulators, example_kernel
 from tests.workbench import manifest
 
 pytestmark = pytest.mark.needs("cargo")
@@ -63,3 +64,14 @@ def test_the_caps_take_old_shadows_and_runs_and_only_the_user_sets_them(bench):
         "sample"
     ]
     assert (len(list(runs_home().iterdir())), first.exists()) == (13, True)
+
+
+@NEEDS_QEMU
+@pytest.mark.parametrize("flags", [[], ["--no-sandbox"]])
+def test_no_emulator_outlives_reox(bench, flags):
+    example_kernel(bench)
+    edit(bench, "reox.toml", '{ expect = ">" }', '{ expect = "a line that never comes", timeout = 600 }')
+    with started(bench, "fix", *flags) as running:
+        until(lambda: any(each.name().startswith("qemu-system") for each in emulators(bench)))
+        running.kill()
+    until(lambda: not emulators(bench), seconds=30)

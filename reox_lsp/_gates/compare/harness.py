@@ -25,6 +25,7 @@ from reox_lsp._workspace.builder import first_complaint
 from reox_lsp._workspace.messages import CompilerOutput, Message, read_output
 from reox_lsp._workspace.mirror import remove
 from reox_lsp._workspace.project import Project
+from reox_lsp._workspace.store import read_sealed, write_sealed
 
 _BUILD_ATTEMPTS = 8
 _PROGRAM, _IR = "program", "program.ll"
@@ -256,7 +257,8 @@ class Builder:
         library = self.folder / f"lib__reox-{digest[:16]}.rlib"
         for left_over in self.folder.glob("side-*"):
             left_over.unlink()
-        if not library.is_file():
+        seal = library.with_suffix(".seal")
+        if not library.is_file() or read_sealed(seal) != content_hash(library.read_bytes()).encode():
             remove(self.folder)
             sources = self.folder / "runtime"
             sources.mkdir(parents=True)
@@ -271,6 +273,7 @@ class Builder:
             if not finished.succeeded:
                 raise UnbuildableError(finished.stderr.partition("\n")[0] or finished.summary)
             shutil.move(sources / "lib__reox.rlib", library)
+            write_sealed(seal, content_hash(library.read_bytes()).encode())
         return library
 
 
