@@ -104,10 +104,7 @@ def render_diff(
 ) -> str:
     if not shown:
         return ""
-    # A tab ends a name that has spaces, for `patch`.
-    out = [
-        f"{mark} {name}{chr(9) * (' ' in name)}\n" for mark, name in (("---", old_name), ("+++", new_name))
-    ]
+    out = [f"--- {_quoted(old_name)}\n", f"+++ {_quoted(new_name)}\n"]
     for group in _hunks(shown):
         before = min(_CONTEXT_LINES, group[0].old_start)
         after = min(_CONTEXT_LINES, len(old) - group[-1].old_end)
@@ -122,6 +119,12 @@ def render_diff(
             position = gap.old_end
         out += _marked(" ", old[position : position + after])
     return "".join(out)
+
+
+def _quoted(name: str) -> str:
+    """As git has it. A tab ends a name that has spaces, for `patch`."""
+    escaped = re.sub(r'[\0-\x1f\x7f"\\]', lambda found: f"\\{ord(found[0]):03o}", name)
+    return name + "\t" * (" " in name) if escaped == name else f'"{escaped}"'
 
 
 def _hunks(line_gaps: Sequence[Gap]) -> list[list[Gap]]:

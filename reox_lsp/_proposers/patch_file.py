@@ -1,6 +1,5 @@
 """A rewrite from a unified diff, as git or `diff -u` writes one."""
 
-import codecs
 import os
 import re
 from collections.abc import Iterator, Mapping
@@ -15,6 +14,8 @@ from reox_lsp._domain.rewrite import FileEdits, Proposer, Rewrite
 from reox_lsp._domain.snapshot import Snapshot
 
 _HUNK = re.compile(rb"@@ -(\d{1,9})(?:,(\d{1,9}))? \+\d+(?:,(\d{1,9}))? @@")
+_ESCAPE = re.compile(rb"\\(?:([0-3][0-7]{2})|(.))")
+_CONTROLS = bytes.maketrans(b"abtnvfr", b"\a\b\t\n\v\f\r")
 _UNSUPPORTED = (b"GIT binary patch", b"Binary files ", b"rename from ", b"copy from ", b"old mode ")
 _MEND = "Make it again with `git diff`, against the files as they are now."
 
@@ -149,10 +150,14 @@ def _read_hunk(lines: list[bytes], index: int, file: _FilePatch) -> int:
 def _name(line: bytes) -> str | None:
     name, _, stamp = line[4:].rstrip(b"\r\n").partition(b"\t")
     if name.startswith(b'"') and name.endswith(b'"'):
-        name = codecs.decode(name[1:-1], "unicode_escape").encode("latin-1", errors="replace")
+        name = _ESCAPE.sub(_unescaped, name[1:-1])
     # `diff -N` dates a missing file to the start of time.
     is_missing = name.strip() == b"/dev/null" or stamp.startswith((b"1970-01-01 00:00:00", b"1969-12-31"))
     return None if is_missing else os.fsdecode(name.strip().replace(b"\0", b""))
+
+
+def _unescaped(escape: re.Match[bytes]) -> bytes:
+    return bytes([int(escape[1], 8)]) if escape[1] else escape[2].translate(_CONTROLS)
 
 
 def _locate(file: _FilePatch, snapshot: Snapshot) -> Path:

@@ -17,6 +17,7 @@ _EVERY_PACKAGE = "--workspace"
 # `cargo fetch` asks rustc about itself, and must not do so through a program that the workspace names.
 _NO_WRAPPERS = {"RUSTC": "rustc", "RUSTC_WRAPPER": "", "RUSTC_WORKSPACE_WRAPPER": ""}
 _CAUSE = re.compile(r"^Caused by:\n +(.+)", re.MULTILINE)
+_DAMAGED = re.compile(r"error\[E0786\]|malformed archive|failed to build archive|: file truncated")
 _NAMES_A_PROGRAM = re.compile(rb"credential-(?:provider|alias|process)|(?:^|[\s.{,])path\s*=")
 
 
@@ -30,6 +31,7 @@ class Cargo:
         self.plan = Plan(self._scope)
         self._shadow = shadow
         self._seconds = seconds
+        self._has_cleaned = False
         self._artifacts: tuple[Artifact, ...] = ()
 
     async def prepare(self, snapshot: Snapshot) -> None:
@@ -158,7 +160,7 @@ class Cargo:
             [program, *arguments, "--message-format=json", *last], self._seconds, env
         )
         for is_second_try in (False, True):
-            finished = await process.run(command)
+            finished = await self._run_past_damage(command)
             output = read_output(finished.stdout, self._shadow.original_of)
             self._artifacts = output.artifacts
             sources, stale = self._audit(snapshot)
@@ -177,6 +179,15 @@ class Cargo:
         if finished.code is None or not complaint:
             complaint = f"cargo {finished.summary}"
         return Build(False, log, complaint, output.messages, sources)
+
+    async def _run_past_damage(self, command: process.Command) -> process.Finished:
+        """Cargo trusts its output by the dates, even what a crash has cut short."""
+        finished = await process.run(command)
+        if finished.succeeded or self._has_cleaned or not _DAMAGED.search(finished.output):
+            return finished
+        self._has_cleaned = True
+        await process.run(self._shadow.command(["cargo", "clean"], self._seconds))
+        return await process.run(command)
 
     def _audit(self, snapshot: Snapshot) -> tuple[frozenset[Path], set[str]]:
         """The files that the last build used, and the packages that it wrongly left alone."""

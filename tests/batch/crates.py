@@ -89,10 +89,10 @@ def until(condition, seconds=180):
 
 
 @contextmanager
-def started(bench, *arguments):
+def started(bench, *arguments, text=True, **options):
     command, env = [SCRIPTS / "reox", *arguments], {**os.environ, "PYTHONPATH": str(REPOSITORY)}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(command, cwd=bench.root, env=env, text=True, **pipes) as running:
+    with subprocess.Popen(command, cwd=bench.root, env=env, text=text, **pipes, **options) as running:
         try:
             yield running
         finally:

@@ -65,9 +65,8 @@ def test_overlapping_edits_are_refused():
         (b"\x0c\n" * 20, b"y\n" + b"\x0c\n" * 20 + b"z\n"),
     ],
 )
-def test_git_applies_a_unified_diff(tmp_path, old, new):
-    (tmp_path / "a b.rs").write_bytes(old)
-    subprocess.run(
-        ["git", "apply"], input=unified_diff("a b.rs", old, new).encode(), cwd=tmp_path, check=True
-    )
-    assert (tmp_path / "a b.rs").read_bytes() == new
+@pytest.mark.parametrize("name", ["a b.rs", 'é\t"\\\n.rs'])
+def test_git_applies_a_unified_diff(tmp_path, name, old, new):
+    (tmp_path / name).write_bytes(old)
+    subprocess.run(["git", "apply"], input=unified_diff(name, old, new).encode(), cwd=tmp_path, check=True)
+    assert (tmp_path / name).read_bytes() == new

@@ -6,6 +6,7 @@ import pytest
 from reox_lsp._engine.journal import journaled, runs_home
 from tests.batch.crates import cast, open_folder, started, until
 from tests.boot.kernels import NEEDS_QEMU, edit, emulators, example_kernel
+from tests.lsp.test_base_protocol import Wire
 from tests.workbench import manifest
 
 pytestmark = pytest.mark.needs("cargo")
@@ -18,9 +19,8 @@ def is_alive(process):
         return False
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGHUP, signal.SIGKILL])
-@pytest.mark.parametrize("flags", [[], ["--no-sandbox"]])
-def test_no_process_outlives_reox(bench, ending, flags):
+def never_ending(bench):
+    """A crate whose test starts a stray process, and then makes the file `running` in the folder returned."""
     folder = open_folder(bench)
     test = f"""
 #[test]
@@ -33,6 +33,34 @@ fn never_ends() {{
 }}
 """
     bench.crate(cast("one") + test)
+    return folder
+
+
+@pytest.mark.parametrize("way", ["the editor ends", "the server is killed"])
+@pytest.mark.parametrize("has_sandbox", [True, False])
+def test_no_process_outlives_the_server(bench, way, has_sandbox):
+    bench.plain = not has_sandbox
+    folder = never_ending(bench)
+    with started(bench, "serve", text=False, bufsize=0) as server:
+        wire = Wire(bench, server)
+        wire.start({"workspace": {"applyEdit": True}}, rootUri=bench.root.as_uri())
+        command = {"command": "reox.idiomizeWorkspace", "arguments": [{"uri": wire.uri}]}
+        wire.send(id=1, method="workspace/executeCommand", params=command)
+        until((folder / "running").exists)
+        family = psutil.Process(server.pid).children(recursive=True)
+        assert {"cargo", "sleep"} <= {each.name() for each in family if is_alive(each)}
+        if way == "the editor ends":
+            server.stdin.close()
+        else:
+            server.kill()
+        server.wait(60)
+    until(lambda: not any(map(is_alive, family)), seconds=30)
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGHUP, signal.SIGKILL])
+@pytest.mark.parametrize("flags", [[], ["--no-sandbox"]])
+def test_no_process_outlives_reox(bench, ending, flags):
+    folder = never_ending(bench)
     with started(bench, "fix", *flags) as running:
         until((folder / "running").exists)
         family = psutil.Process(running.pid).children(recursive=True)

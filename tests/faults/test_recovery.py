@@ -1,8 +1,9 @@
+import os
 import random
 
 import pytest
 
-from tests.batch.crates import TWO_ROUNDS, WRONG_ADVICE, cast, modules, started, verdicts
+from tests.batch.crates import TWO_ROUNDS, WRONG_ADVICE, cast, modules, started, verdicts, workspace
 
 pytestmark = pytest.mark.needs("cargo", "cargo-clippy")
 
@@ -31,3 +32,21 @@ def test_a_cache_whose_files_were_cut_short_gives_the_same_verdicts(bench, share
         verdicts(first),
         [it["evidence"] for it in first],
     )
+
+
+@pytest.mark.parametrize("suffix", ["rmeta", "rlib"])
+def test_a_dependency_that_cargo_takes_for_built_is_built_again(bench, suffix):
+    used = "#[test]\nfn calls() {\n    assert_eq!(below::one(), one(1) - 2);\n}\n"
+    workspace(
+        bench, {"below": ("pub fn one() -> u32 {\n    1\n}\n",), "above": (cast("one") + used, "below")}
+    )
+    assert len(bench.fix()) == 1
+    files = list(bench.home.glob(f"cache/shadows/**/deps/libbelow-*.{suffix}"))
+    for file, status in [(file, file.stat()) for file in files]:
+        os.truncate(file, status.st_size // 2)
+        os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
+    bench.write({"above/src/lib.rs": cast("one") + cast("two") + used})
+    reply = bench.reox("fix", "--format=json")
+    assert files
+    assert [each["verdict"] for each in reply.json["rewrites"]] == ["verified"] * 2
+    assert "even untouched" not in reply.err

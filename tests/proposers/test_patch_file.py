@@ -65,6 +65,7 @@ def test_files_are_created_and_deleted():
         (b"2c2\n< two\n---\n> 2\n", "not a unified diff"),
         (PATCH.replace(b"-two", b"-deux"), "hunk 1 does not match src/lib.rs:1"),
         (PATCH.replace(b"lib.rs", b"gone.rs"), "src/gone.rs does not exist"),
+        (PATCH.replace(b"b/src/lib.rs", b'"b/x\\"').replace(b"lib.rs", b"gone.rs"), "does not exist"),
         (PATCH.replace(b"a/src/lib.rs", b"/dev/null"), "exists already"),
         (PATCH.replace(b"src/lib.rs", b"../../etc/x.rs"), "outside"),
         (PATCH.replace(b"src/lib.rs", b".git/config"), "no source file"),
