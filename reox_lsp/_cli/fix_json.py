@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from reox_lsp._cli.sarif import Remark, as_sarif
-from reox_lsp._domain.diffs import unified_diff
+from reox_lsp._domain.diffs import diff_of
 from reox_lsp._domain.lines import Lines
 from reox_lsp._domain.snapshot import FileChange
 from reox_lsp._engine.events import Attempt
@@ -104,12 +104,6 @@ class Fixed:
             for each in sorted(result.verified, key=lambda each: (each.path, each.span))
         ]
         return as_sarif(remarks, self.root)
-
-
-def diff_of(changes: Sequence[FileChange], root: Path) -> str:
-    return "".join(
-        unified_diff(os.path.relpath(change.path, root), change.old, change.new) for change in changes
-    )
 
 
 def _as_json(attempt: Attempt, root: Path) -> dict[str, object]:

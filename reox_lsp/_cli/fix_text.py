@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from reox_lsp._cli import terminal
-from reox_lsp._cli.fix_json import Fixed, Skip, diff_of
+from reox_lsp._cli.fix_json import Fixed, Skip
+from reox_lsp._domain.diffs import diff_of
 from reox_lsp._domain.verdicts import Verdict
+from reox_lsp._domain.wording import counted
 from reox_lsp._engine.events import Attempt
 from reox_lsp._engine.gains import Gains
 from reox_lsp._engine.result import ModelUse
@@ -75,7 +77,7 @@ def _summarise(attempts: Sequence[Attempt]) -> None:
 
 
 def _show_next_steps(fixed: Fixed) -> None:
-    run, files = fixed.journal.run, terminal.counted(len(fixed.changes), "file")
+    run, files = fixed.journal.run, counted(len(fixed.changes), "file")
     terminal.say("")
     if any(attempt.reason.startswith("no check runs") for attempt in fixed.attempts):
         terminal.say("To verify code that no check runs, add a test for it, or pass --run-command.")

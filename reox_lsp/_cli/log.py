@@ -8,6 +8,7 @@ from reox_lsp._cli import terminal
 from reox_lsp._cli.options import Format
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.verdicts import Verdict
+from reox_lsp._domain.wording import counted
 from reox_lsp._engine.past_runs import PastRun, Record, find_run, past_runs, spending_of
 
 _MOST_RUNS = 20
@@ -66,7 +67,7 @@ def _show_overview(run: PastRun) -> None:
     notes = [f"{overview[verdict]} {verdict}" for verdict in Verdict if overview[verdict]]
     notes += [run.outcome] * (run.outcome != "done") + ["written"] * overview["written"]
     notes += [f"stopped by the {overview['stopped']}"] * bool(overview["stopped"])
-    notes += [terminal.counted(run.spending.requests, "request")] * bool(run.spending.requests)
+    notes += [counted(run.spending.requests, "request")] * bool(run.spending.requests)
     roots = ", ".join(map(terminal.near, overview["roots"]))
     terminal.show(
         (run.name, "bold"), f"  {overview['command']} {roots}  ", ", ".join(notes) or "nothing to propose"
@@ -87,9 +88,7 @@ def _show_run(run: PastRun) -> None:
         terminal.show("")
         _show_attempt(attempt)
     overtaken = len(run.of_kind("attempt")) - len(standing)
-    more = f", also for the {terminal.counted(overtaken, 'attempt')} that later ones overtook" * (
-        overtaken > 0
-    )
+    more = f", also for the {counted(overtaken, 'attempt')} that later ones overtook" * (overtaken > 0)
     terminal.say(f"\n`reox log {run.name} ATTEMPT` shows a diff with its gates, times and logs{more}.")
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 
 from reox_lsp._cli import terminal
-from reox_lsp._cli.fix_json import diff_of
+from reox_lsp._domain.diffs import diff_of
 from reox_lsp._domain.verdicts import Verdict
 from reox_lsp._engine.events import Listener
 from reox_lsp._engine.portions import Portion, portions_of, verify_part, with_portions

@@ -11,6 +11,7 @@ from reox_lsp._cli.scope import Scope
 from reox_lsp._cli.targets import common_root
 from reox_lsp._domain.findings import Finding, by_path
 from reox_lsp._domain.lines import Lines
+from reox_lsp._domain.wording import counted
 from reox_lsp._engine.bulk_scan import scan_all
 from reox_lsp._engine.survey import Survey
 from reox_lsp._idioms.choice import is_lint
@@ -50,7 +51,7 @@ async def scan(scope: Scope, flags: Overrides, form: FindingsFormat, *, check: b
         near = cache(terminal.near)
         terminal.show_lines(_as_line(near(file), lines, finding) for file, lines, finding in listed)
         hint = " `reox fix` rewrites what it can verify." if listed else " `reox fix` also asks clippy."
-        terminal.say(f"{terminal.counted(len(listed), 'finding')}.{hint}")
+        terminal.say(f"{counted(len(listed), 'finding')}.{hint}")
     return int(check and bool(listed))
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from reox_lsp._cli import terminal
-from reox_lsp._cli.fix_json import diff_of
+from reox_lsp._domain.diffs import diff_of
 from reox_lsp._domain.errors import ReoxError
+from reox_lsp._domain.wording import counted
 from reox_lsp._engine.result import Result
 
 
@@ -39,7 +39,7 @@ def _patches(result: Result, root: Path) -> Iterator[tuple[str, str]]:
         after = result.steps[attempts[-1].step]
         levels = Counter(attempt.evidence for attempt in attempts)
         evidence = ", ".join(f"{count} {level}" for level, count in levels.most_common())
-        heading = f"{rule}: {terminal.counted(len(attempts), 'rewrite')}, verified by reox ({evidence})"
+        heading = f"{rule}: {counted(len(attempts), 'rewrite')}, verified by reox ({evidence})"
         if diff := diff_of(before.changes_to(after), root):
             yield rule, f"{heading}\n\n{diff}"
         before = after

@@ -80,10 +80,6 @@ def near(path: Path | str) -> str:
     return os.path.relpath(path) if Path(path).is_relative_to(Path.cwd()) else str(path)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
 @contextmanager
 def progress(said: set[str] | None = None) -> Iterator[Listener]:
     """A bar on a terminal, and nothing elsewhere. Each notice is said once, and added to `said`."""

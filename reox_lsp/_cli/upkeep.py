@@ -5,6 +5,7 @@ from pathlib import Path
 from reox_lsp._cli import terminal
 from reox_lsp._cli.options import Format
 from reox_lsp._cli.targets import common_root, workspaces_at
+from reox_lsp._domain.wording import counted
 from reox_lsp._engine.past_runs import PastRun, find_run
 from reox_lsp._engine.writing import apply_run, settle_writes, undo_last_write
 from reox_lsp._workspace.discovery import Workspace
@@ -45,9 +46,7 @@ def clean(form: Format) -> None:
     if form is Format.JSON:
         terminal.show_json({"freed_bytes": freed, "busy": busy})
     else:
-        terminal.show(
-            f"freed {freed / 1e6:.1f} MB" + f"; kept {terminal.counted(busy, 'shadow')} in use" * (busy > 0)
-        )
+        terminal.show(f"freed {freed / 1e6:.1f} MB" + f"; kept {counted(busy, 'shadow')} in use" * (busy > 0))
 
 
 def _report(run: PastRun, verb: str, form: Format) -> None:

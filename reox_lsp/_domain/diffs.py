@@ -1,15 +1,18 @@
 """Differences between two texts, as edits or as a unified diff."""
 
+import os
 import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate
+from pathlib import Path
 from typing import NamedTuple
 
 from reox_lsp._domain.edits import Edit
 from reox_lsp._domain.lines import split_lines
+from reox_lsp._domain.snapshot import FileChange
 
 # difflib is quadratic, so a larger stretch with nothing to anchor on counts as wholly changed.
 _MOST_PAIRS = 4_000_000
@@ -96,6 +99,12 @@ def unified_diff(name: str, old: bytes | None, new: bytes | None) -> str:
         old_lines,
         new_lines,
         gaps(old_lines, new_lines),
+    )
+
+
+def diff_of(changes: Sequence[FileChange], root: Path) -> str:
+    return "".join(
+        unified_diff(os.path.relpath(change.path, root), change.old, change.new) for change in changes
     )
 
 

@@ -57,6 +57,12 @@ def apply_edits(text: bytes, edits: Iterable[Edit]) -> bytes:
     return b"".join([*pieces, text[position:]])
 
 
+def edited_part(text: bytes, span: Span, edits: Iterable[Edit]) -> bytes:
+    """What `span` of `text` becomes. The edits have to lie within it."""
+    shifted = [Edit(edit.start - span.start, edit.end - span.start, edit.text) for edit in edits]
+    return apply_edits(span.of(text), shifted)
+
+
 class OffsetMap:
     """Where the parts of a text are once `edits` have been applied to it."""
 

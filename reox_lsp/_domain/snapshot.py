@@ -2,10 +2,12 @@
 
 import hashlib
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+
+from reox_lsp._domain.edits import Edit, apply_edits
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,12 @@ class Snapshot:
             else:
                 hashes[path], texts[path] = content_hash(text), text
         return replace(self, hashes=hashes, texts=texts)
+
+    def with_edits(self, edits: Iterable[tuple[Path, Edit]]) -> "Snapshot":
+        by_file: dict[Path, list[Edit]] = {}
+        for path, edit in edits:
+            by_file.setdefault(path, []).append(edit)
+        return self.with_texts({path: apply_edits(self.texts[path], own) for path, own in by_file.items()})
 
     def paths_unlike(self, other: "Snapshot") -> list[Path]:
         return sorted({path for path, _ in self.hashes.items() ^ other.hashes.items()})

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from reox_lsp._domain.diffs import Gap, gaps, render_diff
-from reox_lsp._domain.edits import Edit, OffsetMap, Span, apply_edits, hull, in_order
+from reox_lsp._domain.edits import Edit, OffsetMap, Span, apply_edits, edited_part, hull, in_order
 from reox_lsp._domain.lines import Lines, split_lines
 from reox_lsp._domain.rewrite import FileEdits, Rewrite
 from reox_lsp._domain.snapshot import Snapshot
@@ -91,8 +91,7 @@ class Trial:
         if own and own[-1].old_end - own[0].old_start <= end - start + _MOST_NEIGHBOURING_LINES:
             return own[0].old_start, own[-1].old_end, new[own[0].new_start : own[-1].new_end]
         # Among many other rewrites, it is shown alone and unformatted.
-        edits = [Edit(edit.start - whole.start, edit.end - whole.start, edit.text) for edit in file.edits]
-        return start, end, split_lines(apply_edits(whole.of(self.old_text(file.path)), edits))
+        return start, end, split_lines(edited_part(self.old_text(file.path), whole, file.edits))
 
     def _applied(self, path: Path) -> bytes:
         return apply_edits(apply_edits(self.old_text(path), self.edits[path]), self.formatting.get(path, ()))

@@ -9,6 +9,7 @@ from reox_lsp._domain.chat import Reply, Request
 from reox_lsp._domain.edits import Span
 from reox_lsp._domain.rewrite import Proposer
 from reox_lsp._domain.verdicts import Evidence, Status, Verdict
+from reox_lsp._domain.wording import counted
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,7 @@ class Spending:
         )
 
     def __str__(self) -> str:
-        requests = f"{self.requests} request{'s' * (self.requests != 1)}"
+        requests = counted(self.requests, "request")
         replayed = f" ({self.replayed} replayed for free)" if self.replayed else ""
         tokens = (
             f"{'about ' * self.is_estimated}{self.input_tokens:,} tokens in and {self.output_tokens:,} out"

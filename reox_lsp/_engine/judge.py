@@ -22,6 +22,7 @@ from reox_lsp._domain.verdicts import (
     required_evidence,
     unknown,
 )
+from reox_lsp._domain.wording import counted
 from reox_lsp._engine.events import GateRun
 from reox_lsp._gates.boot.witness import BootWitness
 
@@ -194,7 +195,7 @@ class Judge:
             self._trials[key] = await self._make_trial(rewrites)
         if (key, index) not in self._heard:
             if gate.name in _DOING:
-                self._announce(f"{_DOING[gate.name]} {len(rewrites)} rewrite{'s' * (len(rewrites) > 1)}")
+                self._announce(f"{_DOING[gate.name]} {counted(len(rewrites), 'rewrite')}")
             started = time.monotonic()
             report = await gate.check(self._trials[key])
             outcome, seconds = report.outcome, time.monotonic() - started

@@ -1,12 +1,11 @@
 """A verified result, cut into the smallest parts that a person can take or leave."""
 
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from reox_lsp._domain.diffs import line_edits
-from reox_lsp._domain.edits import Edit, Span, apply_edits
+from reox_lsp._domain.edits import Edit, Span
 from reox_lsp._domain.rewrite import Proposer, Rewrite
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._engine.events import Attempt, Listener
@@ -50,10 +49,7 @@ def portions_of(result: Result) -> list[Portion]:
 
 
 def with_portions(before: Snapshot, portions: Sequence[Portion]) -> Snapshot:
-    edits = defaultdict(list)
-    for path, edit in (part for portion in portions for part in portion.edits):
-        edits[path].append(edit)
-    return before.with_texts({path: apply_edits(before.texts[path], edits[path]) for path in edits})
+    return before.with_edits(part for portion in portions for part in portion.edits)
 
 
 async def verify_part(

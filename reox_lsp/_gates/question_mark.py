@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from reox_lsp._domain.crates import Dialect
-from reox_lsp._domain.edits import Edit, Span, apply_edits, hull
+from reox_lsp._domain.edits import Span, edited_part, hull
 from reox_lsp._domain.gate import Change, Testimony
 from reox_lsp._domain.trial import Trial
 from reox_lsp._domain.verdicts import PASSED, Evidence, unknown
@@ -64,9 +64,8 @@ def _replaced_call(trial: Trial, change: Change) -> int | None:
     extent, source = hull(edit.span for edit in file.edits), parse(trial.old_text(file.path))
     if not extent.of(source.text).startswith((b"try", b"r#try")):
         return None
-    shifted = [Edit(edit.start - extent.start, edit.end - extent.start, edit.text) for edit in file.edits]
     # Before formatting, which may add a comma.
-    changed = apply_edits(extent.of(source.text), shifted)
+    changed = edited_part(source.text, extent, file.edits)
     old, new = _words(extent.of(source.text)), _words(changed)
     if len(old) < 4 or "".join(old[0].split()) not in ("try!", "r#try!") or not _is_one_group(old[1:]):
         return None

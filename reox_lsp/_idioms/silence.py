@@ -11,7 +11,13 @@ from reox_lsp._domain.edits import Edit, Span
 from reox_lsp._domain.lines import BOM, line_end_at
 from reox_lsp._idioms.catalog import rule_named
 from reox_lsp._syntax.modules import MODULE_DECLARATION, inclusions
-from reox_lsp._syntax.nodes import COMMENTS, ancestors, attribute_text, outer_attributes, span_of
+from reox_lsp._syntax.nodes import (
+    ancestors,
+    attribute_text,
+    outer_attributes,
+    past_attributes,
+    span_of,
+)
 from reox_lsp._syntax.source import Source, parse
 from reox_lsp._workspace import manifests
 
@@ -99,7 +105,7 @@ def _scopes_of(source: Source) -> Iterator[_Scope]:
         lints = {_bare(lint) for lint in listed}
         if node.type == "attribute_item":
             yield (
-                span_of(node.parent if node.parent.type == "match_arm" else _next_code(node)),
+                span_of(node.parent if node.parent.type == "match_arm" else past_attributes(node)),
                 _marked(lints),
             )
         elif node.parent.type == "source_file":
@@ -115,13 +121,7 @@ def _after_comment(source: Source, comment: Node) -> Span:
     line = source.lines.whole(span_of(comment))
     if source.text[line.start : comment.start_byte].removeprefix(BOM).strip():
         return line
-    return span_of(_next_code(comment))
-
-
-def _next_code(node: Node) -> Node:
-    while (node.type == "attribute_item" or node.type in COMMENTS) and node.next_named_sibling:
-        node = node.next_named_sibling
-    return node
+    return span_of(past_attributes(comment))
 
 
 def _allowed_by_manifest(package: Path) -> frozenset[str]:

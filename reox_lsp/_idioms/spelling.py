@@ -5,9 +5,10 @@ from collections import Counter
 
 from tree_sitter import Node
 
-from reox_lsp._semantics.analysis import Analysis, remembered
+from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.constants import Constant
 from reox_lsp._semantics.integers import plain_name
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._semantics.types import INTEGER_RANGES, RUST_INTEGERS, Type, imported_as
 from reox_lsp._syntax.expressions import MIRRORED
 

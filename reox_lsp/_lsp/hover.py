@@ -4,11 +4,12 @@ from lsprotocol import types
 
 from reox_lsp._domain.edits import Span
 from reox_lsp._domain.verdicts import Status
+from reox_lsp._domain.wording import fenced
 from reox_lsp._lsp.contracts import Mark
 from reox_lsp._lsp.diagnostics import SIGNS
 from reox_lsp._lsp.documents import Document
 from reox_lsp._lsp.findings import Knowledge
-from reox_lsp._lsp.markdown import fenced, plain, unmarked
+from reox_lsp._lsp.markdown import plain, unmarked
 from reox_lsp._lsp.marks import Placed
 
 _MOST_DIFF_LINES = 40

@@ -17,11 +17,6 @@ def plain(text: str) -> str:
     )
 
 
-def fenced(text: str, language: str) -> str:
-    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
-    return f"{fence}{language}\n{text.rstrip()}\n{fence}"
-
-
 def unmarked(text: str) -> str:
     """For an editor that shows no Markdown: without fences, escapes and bold type."""
     return _OWN_MARKUP.sub(lambda found: found[2] or found[3] or found[4] or "", text)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from reox_lsp._domain.diffs import line_edits, narrowed
-from reox_lsp._domain.edits import Edit, OffsetMap, Span, apply_edits, inverse
+from reox_lsp._domain.edits import Edit, OffsetMap, Span, apply_edits, edited_part, inverse
 from reox_lsp._domain.lines import BOM, Lines, line_end_at, with_line_end
 from reox_lsp._syntax.source import parse
 from reox_lsp._workspace import rustfmt
@@ -104,11 +104,8 @@ def _balanced(text: bytes, wanted: Sequence[Edit]) -> list[list[Edit]]:
     while index < len(wanted):
         for end in range(index + 1, min(index + 12, len(wanted)) + 1):
             group = list(wanted[index:end])
-            start = group[0].start
-            before = text[start : group[-1].end]
-            after = apply_edits(
-                before, [Edit(edit.start - start, edit.end - start, edit.text) for edit in group]
-            )
+            span = Span(group[0].start, group[-1].end)
+            before, after = span.of(text), edited_part(text, span, group)
             if _LAYOUT.sub(b"", before) == _LAYOUT.sub(b"", after) and _depth(before) == _depth(after):
                 groups.append(group)
                 index = end - 1

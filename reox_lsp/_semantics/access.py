@@ -5,14 +5,23 @@ from enum import Enum, auto
 
 from tree_sitter import Node
 
-from reox_lsp._semantics.analysis import Analysis, remembered
+from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.declarations import Kind
 from reox_lsp._semantics.inference import type_of, type_of_binding
 from reox_lsp._semantics.macros import transparent_name
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._semantics.scopes import Binding
 from reox_lsp._semantics.standard_methods import CHANGING, COMPUTING, POINTER_BY_VALUE, READING
 from reox_lsp._semantics.types import COLLECTIONS, Type
-from reox_lsp._syntax.expressions import STRINGS, has_token, is_part, operand, operator, parent_of, part
+from reox_lsp._syntax.expressions import (
+    STRINGS,
+    has_token,
+    is_dereference,
+    is_part,
+    operand,
+    parent_of,
+    part,
+)
 from reox_lsp._syntax.nodes import code_children, descendants, enclosing, macro_name, span_of
 from reox_lsp._syntax.source import Source
 
@@ -52,28 +61,26 @@ def access_of(analysis: Analysis, use: Node) -> Access:
         return _in_macro(analysis, use)
     source = analysis.source
     place = use
-    while (parent := parent_of(place)) != place and base_of(source, parent) == place:
+    while (parent := parent_of(place)) != place and base_of(parent) == place:
         if method := _method_named_by(source, parent):
-            held = [type_of(analysis, step) for step in steps_of(source, place)]
+            held = [type_of(analysis, step) for step in steps_of(place)]
             return Access(_call_effect(analysis, analysis.binding(use), held, method), place, method)
         place = parent
     return Access(_effect(analysis, place, parent), place)
 
 
-def base_of(source: Source, place: Node) -> Node | None:
+def base_of(place: Node) -> Node | None:
     """`x` of `x.field`, `x[i]`, `*x` or `(x)`."""
     if place.type in ("field_expression", "index_expression"):
         return code_children(place)[0]
-    is_transparent = place.type == "parenthesized_expression" or (
-        place.type == "unary_expression" and operator(source, place) == "*"
-    )
+    is_transparent = place.type == "parenthesized_expression" or is_dereference(place)
     return operand(place) if is_transparent else None
 
 
-def steps_of(source: Source, place: Node) -> list[Node]:
+def steps_of(place: Node) -> list[Node]:
     """`v`, `v.items` and `v.items[i]` of `v.items[i]`."""
     steps = [place]
-    while base := base_of(source, steps[-1]):
+    while base := base_of(steps[-1]):
         steps.append(base)
     return steps[::-1]
 
@@ -159,7 +166,7 @@ def needs_mut(analysis: Analysis, uses: list[Node]) -> bool | None:
 def _needs_mut(analysis: Analysis, access: Access) -> bool | None:
     if access.effect in (Effect.VALUE, Effect.BORROW):
         return False
-    *owners, _ = steps_of(analysis.source, access.place)
+    *owners, _ = steps_of(access.place)
     if any(
         type_of(analysis, step).name == "*" and parent_of(step).type == "unary_expression" for step in owners
     ):

@@ -1,20 +1,17 @@
 """One file in its crate, with what has been worked out about it so far."""
 
 import re
-from collections.abc import Callable, Hashable
-from functools import wraps
-from typing import Any, TypeVar, cast
+from collections.abc import Callable
 
 from tree_sitter import Node
 
 from reox_lsp._semantics.crate_facts import CrateFacts
+from reox_lsp._semantics.memory import Memory, remembered
 from reox_lsp._semantics.scopes import Binding, Scopes
 from reox_lsp._semantics.types import UNKNOWN, Type, written_path, written_type
 from reox_lsp._syntax.nodes import nearest, parent_node
 from reox_lsp._syntax.source import Source
 
-_Key = TypeVar("_Key", bound=Hashable)
-_Answer = TypeVar("_Answer")
 _DECLARES_ITEM = re.compile(
     rb"\b(?:fn|use|mod|type|enum|impl|trait|union|struct|static|extern|(?<!raw )(?<!\*)const)\b"
 )
@@ -24,7 +21,7 @@ class Analysis:
     def __init__(self, source: Source, facts: CrateFacts) -> None:
         self.source = source
         self.facts = facts
-        self.memory: dict[tuple[object, Hashable], Any] = {}
+        self.memory: Memory = {}
         # How many questions about types are open, one inside the other.
         self.depth = 0
         # A step to a node's parent starts from the root, so climbing from each name would be slow.
@@ -62,18 +59,6 @@ class Analysis:
                 return None
             self._recent = function, body
         return self._recent[0]
-
-
-def remembered(question: Callable[[Analysis, _Key], _Answer]) -> Callable[[Analysis, _Key], _Answer]:
-    """Keeps each answer for as long as the analysis lives."""
-
-    @wraps(question)
-    def ask(analysis: Analysis, key: _Key) -> _Answer:
-        if (question, key) not in analysis.memory:
-            analysis.memory[question, key] = question(analysis, key)
-        return cast("_Answer", analysis.memory[question, key])
-
-    return ask
 
 
 @remembered

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 from tree_sitter import Node
 
-from reox_lsp._semantics.analysis import Analysis, remembered
+from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.integers import is_never_wider, least_bits, plain_name
 from reox_lsp._semantics.literals import integer_literal, literal_value
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._semantics.types import ANY_INTEGER, CHAR, INTEGER_RANGES, U8, Type
 from reox_lsp._syntax.expressions import operand, operator, part, without_brackets
 from reox_lsp._syntax.nodes import code_children

@@ -16,7 +16,7 @@ from reox_lsp._semantics.declarations import Declaration, Kind, declarations
 from reox_lsp._semantics.types import BY_MACRO, BY_NAME, C_FLOATS, PRELUDE, SHAPES, STANDARD, UNKNOWN, Type
 from reox_lsp._syntax.source import parse
 
-_STANDARD_CRATES = ("std", "core", "alloc", "libc")
+_KNOWN_CRATES = ("std", "core", "alloc", "libc")
 _PRELUDE_FUNCTIONS = ("drop", "size_of", "size_of_val", "align_of", "align_of_val")
 _MAX_STEPS = 16
 
@@ -44,7 +44,7 @@ class CrateFacts:
     def redefines_macro(self, name: str) -> bool:
         """Whether `name!` may be another macro than the standard library's."""
         roots = {path.name.partition("::")[0] for path in self.declared(Kind.IMPORT, name)}
-        return self.declares(Kind.MACRO, name) or not roots.issubset(_STANDARD_CRATES)
+        return self.declares(Kind.MACRO, name) or not roots.issubset(_KNOWN_CRATES)
 
     def resolve(self, written: Type) -> Type:
         """`written`, with aliases and imports followed."""
@@ -84,7 +84,7 @@ class CrateFacts:
         root = written.name.partition("::")[0]
         origins = {each.name.partition("::")[0] for each in self.declared(Kind.IMPORT, root)} or {root}
         is_declared = any(self.declares(kind, root) for kind in (Kind.NOMINAL, Kind.ALIAS, Kind.MODULE))
-        return origins.issubset(_STANDARD_CRATES) and not is_declared
+        return origins.issubset(_KNOWN_CRATES) and not is_declared
 
     def may_have_destructor(self, name: str) -> bool:
         """Whether the crate's own type of this name may implement `Drop`."""
@@ -157,7 +157,7 @@ class CrateFacts:
             return self.may_be_foreign(written)
         # No prelude replaces a standard type, but `heapless::*` does.
         return name[0].isupper() and any(
-            path.partition("::")[0] not in _STANDARD_CRATES and not path.endswith("::prelude")
+            path.partition("::")[0] not in _KNOWN_CRATES and not path.endswith("::prelude")
             for path in self._foreign_globs(written)
         )
 
@@ -172,7 +172,7 @@ class CrateFacts:
             return Type(written.name, arguments, qualifier=written.qualifier)
         name = written.name.rpartition("::")[2]
         if not self._is_own(written.name):
-            is_standard = written.name.partition("::")[0] in _STANDARD_CRATES and name in STANDARD
+            is_standard = written.name.partition("::")[0] in _KNOWN_CRATES and name in STANDARD
             return Type(C_FLOATS.get(name, name), arguments) if is_standard else UNKNOWN
         if self._may_be_replaced(written):
             return UNKNOWN
@@ -200,7 +200,7 @@ class CrateFacts:
             return True
         if (
             root == self.dialect.library
-            and root not in _STANDARD_CRATES
+            and root not in _KNOWN_CRATES
             and not self.declares(Kind.MODULE, root)
         ):
             return all(each.name == root for each in self.declared(Kind.IMPORT, root))

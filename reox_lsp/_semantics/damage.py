@@ -5,7 +5,8 @@ import re
 from tree_sitter import Node
 
 from reox_lsp._domain.edits import Span
-from reox_lsp._semantics.analysis import Analysis, function_around, remembered, scopes_of
+from reox_lsp._semantics.analysis import Analysis, function_around, scopes_of
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._syntax.nodes import ancestors
 from reox_lsp._syntax.statements import STATEMENT_LISTS, statement_of
 

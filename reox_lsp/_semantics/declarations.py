@@ -11,7 +11,7 @@ from tree_sitter import Node, Query, QueryCursor
 from reox_lsp._semantics.literals import integer_literal
 from reox_lsp._semantics.types import UNKNOWN, VARIADIC, Type, imported_paths, written_self_type, written_type
 from reox_lsp._syntax.expressions import has_token, parent_of, part
-from reox_lsp._syntax.nodes import attribute_text, attributes, code_children, name_of
+from reox_lsp._syntax.nodes import attribute_text, attributes, code_children, modifier, name_of
 from reox_lsp._syntax.source import RUST, Source
 
 
@@ -134,9 +134,7 @@ def _function(source: Source, name: str, node: Node) -> Iterator[Declaration]:
     if owner and owner.type == "trait_item":
         yield Declaration(Kind.TRAIT_METHOD, name)
     elif not owner or not owner.child_by_field_name("trait") or part(owner, "type").type == "pointer_type":
-        is_async = any(
-            has_token(child, "async") for child in node.children if child.type == "function_modifiers"
-        )
+        is_async = modifier(node, "async") is not None
         result = UNKNOWN if is_async else written_type(source, node.child_by_field_name("return_type"))
         types = [
             VARIADIC

@@ -7,11 +7,10 @@ from tree_sitter import Node
 
 from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.macros import PANICKING, transparent_name
-from reox_lsp._syntax.expressions import STRINGS, is_part
-from reox_lsp._syntax.nodes import descendants, macro_name
+from reox_lsp._syntax.expressions import LOOPS, STRINGS, is_part, part
+from reox_lsp._syntax.nodes import code_children, descendants, macro_name
 from reox_lsp._syntax.statements import expression_of, label_of, statements
 
-_LOOPS = frozenset({"for_expression", "while_expression", "loop_expression"})
 _OWN_CONTROL = frozenset(
     {"closure_expression", "async_block", "gen_block", "function_item", "macro_definition"}
 )
@@ -51,7 +50,7 @@ def exits(analysis: Analysis, code: Node) -> Iterator[Exit]:
         elif label:
             labels |= {label}
         for child in node.named_children:
-            pending.append((child, in_loop or (node.type in _LOOPS and is_part(child, node, "body")), labels))
+            pending.append((child, in_loop or (node.type in LOOPS and is_part(child, node, "body")), labels))
 
 
 def can_leave(analysis: Analysis, code: Node) -> bool:
@@ -63,6 +62,12 @@ def targets(analysis: Analysis, way_out: Exit, loop: Node) -> bool:
     """Whether a `break` or `continue` that leaves the body of `loop` means that loop."""
     label = label_of(loop)
     return way_out.label is None or (label is not None and way_out.label == analysis.source.of(label))
+
+
+def breaks_with_value(analysis: Analysis, loop: Node) -> bool:
+    ways_out = exits(analysis, part(loop, "body"))
+    breaks = (each.node for each in ways_out if each.kind == "break" and targets(analysis, each, loop))
+    return any(child.type != "label" for each in breaks for child in code_children(each))
 
 
 def diverges(analysis: Analysis, node: Node) -> bool:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from reox_lsp._semantics.words import Words
 
 GLOB = "*"
+STANDARD_CRATES = ("std", "core", "alloc")
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,10 +5,11 @@ from itertools import pairwise
 from tree_sitter import Node
 
 from reox_lsp._semantics import standard_methods
-from reox_lsp._semantics.analysis import Analysis, remembered
+from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.declarations import Kind, receiver_kind
 from reox_lsp._semantics.literals import integer_literal
 from reox_lsp._semantics.macros import transparent_name
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._semantics.scopes import Binding
 from reox_lsp._semantics.standard_methods import item_of, iterator
 from reox_lsp._semantics.types import (

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._semantics.outline import Entry, fields_of, fields_open
-from reox_lsp._semantics.package import Package, per_item
+from reox_lsp._semantics.package import Package
 from reox_lsp._semantics.pointers import pointer_depth
 from reox_lsp._semantics.words import CLOSERS, Words, is_name, word_set
 
@@ -57,7 +58,7 @@ def _names_in(entries: Iterable[Entry]) -> set[str]:
     return {word for entry in entries for word in (entry.owner, *entry.words.vocabulary)}
 
 
-@per_item
+@remembered
 def _set_by(package: Package, entry: Entry) -> set[str]:
     if entry.kind not in ("fn", "macro"):
         return set()
@@ -168,7 +169,7 @@ def _closed_parts(package: Package, user: Entry, name: str) -> Iterator[str]:
             yield from (field for _, field, _ in fields_of(each.words, opener)) if opener else ()
 
 
-@per_item
+@remembered
 def _is_open(package: Package, holder: Entry) -> bool:
     """A struct of public fields with no pointer among them, as C has: there is nothing to guard."""
     opener = fields_open(holder)

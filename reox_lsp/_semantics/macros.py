@@ -23,7 +23,7 @@ _TRANSPARENT = FORMATTING | {
     *("vec", "matches", "cfg", "concat", "dbg", "addr_of", "addr_of_mut"),
 }
 _TRUSTED_CRATES = ("std", "core", "alloc", "ptr", "log", "tracing")
-_KEYWORDS_BEFORE_NOT = frozenset({"if", "while", "match", "return", "in", "break"})
+KEYWORDS_BEFORE_NOT = frozenset({"if", "while", "match", "return", "in", "break"})
 _PLACEHOLDER = re.compile(r"\{\{|\{\s*(?:r#)?(\w*)\s*(:[^{}]*)?\}")
 
 
@@ -69,7 +69,7 @@ def _nested_names(source: Source, tokens: Node) -> Iterator[str]:
     previous = ""
     for token in descendants(tokens, not_into=STRINGS):
         text = source.of(token) if token.child_count == 0 else ""
-        if text == "!" and previous.isidentifier() and previous not in _KEYWORDS_BEFORE_NOT:
+        if text == "!" and previous.isidentifier() and previous not in KEYWORDS_BEFORE_NOT:
             yield previous
         elif token.type == "identifier" and text.endswith("!"):
             yield "try"

@@ -4,8 +4,9 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._semantics.outline import Entry
-from reox_lsp._semantics.package import Package, per_item
+from reox_lsp._semantics.package import Package
 from reox_lsp._semantics.unsafety import unsafe_operations, unsafe_words
 from reox_lsp._semantics.words import Words
 
@@ -35,7 +36,7 @@ class Measures:
         return Measures(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
 
 
-@per_item
+@remembered
 def measure(package: Package, entry: Entry) -> Measures:
     """The members of a module, impl or trait are entries of their own, and are not counted with it."""
     words = entry.words

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from reox_lsp._semantics.device_crates import CRATE_NAMES, accesses
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._semantics.outside_calls import outside_calls
-from reox_lsp._semantics.package import Package, per_item
+from reox_lsp._semantics.package import Package
 from reox_lsp._semantics.pointers import binding_of, receiver_start
 from reox_lsp._semantics.words import Mention, Words, is_name, word_set
 
@@ -94,7 +95,7 @@ def may_have_steps(text: bytes) -> bool:
     return any(mark in text for mark in (b"volatile", b"tomic", b"asm", b"fence", b"Ordering", *CRATE_NAMES))
 
 
-@per_item
+@remembered
 def with_outside_calls(package: Package, entry: Entry) -> list[Step]:
     words, steps = entry.words, _own_steps(package, entry)
     taken = {step.trail[0][1] for step in steps}
@@ -102,7 +103,7 @@ def with_outside_calls(package: Package, entry: Entry) -> list[Step]:
     return [*steps, *(_step(package, entry, each, each.name + "!" * each.is_macro) for each in calls)]
 
 
-@per_item
+@remembered
 def _own_steps(package: Package, entry: Entry) -> list[Step]:
     return list(_steps_in(package, entry))
 

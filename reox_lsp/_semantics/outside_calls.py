@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from reox_lsp._semantics.imports import STANDARD_CRATES
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._semantics.package import Package
 from reox_lsp._semantics.standard_methods import (
@@ -14,7 +15,6 @@ from reox_lsp._semantics.standard_methods import (
 )
 from reox_lsp._semantics.words import Mention, word_set
 
-_STANDARD_CRATES = ("std", "core", "alloc")
 _STANDARD_METHODS = (
     READING
     | CHANGING
@@ -66,6 +66,6 @@ def _is_harmless(package: Package, entry: Entry, mention: Mention) -> bool:
     is_closure = len(mention.path) == 1 and mention.name in words.declarations
     paths = package.meanings(entry, mention.path)
     is_standard = all(
-        (path[0] in _STANDARD_CRATES and "arch" not in path) or path[0] in _STANDARD_OWNERS for path in paths
+        (path[0] in STANDARD_CRATES and "arch" not in path) or path[0] in _STANDARD_OWNERS for path in paths
     )
     return is_in_attribute or is_closure or is_standard or mention.path[0] in _STANDARD_OWNERS

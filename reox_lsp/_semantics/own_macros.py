@@ -4,15 +4,15 @@ import re
 
 from tree_sitter import Node
 
-from reox_lsp._semantics.analysis import Analysis, remembered
-from reox_lsp._semantics.macros import FORMATTING
+from reox_lsp._semantics.analysis import Analysis
+from reox_lsp._semantics.macros import FORMATTING, KEYWORDS_BEFORE_NOT
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._syntax.nodes import ancestors, code_text, descendants, macro_name, name_of
 from reox_lsp._syntax.precedence import followed
 
 _EVALUATING = FORMATTING | {"vec", "try", "assert_eq", "assert_ne"}
 _INVOKED = re.compile(r"(\w+) ?! [(\[{]")
 _TAKES_APART = re.compile(r": (?:tt\b|(?:ident|path|ty|pat|meta) !)|\b(?:r#)?try ?! \( \$\w+ :")
-_KEYWORDS = frozenset({"if", "while", "match", "return", "in", "break"})
 
 
 def is_one_piece(code: str) -> bool:
@@ -41,7 +41,11 @@ def is_only_evaluated(analysis: Analysis, token: Node) -> bool:
             continue
         else:
             continue
-        if name.lstrip("$").isidentifier() and name not in _KEYWORDS and not _evaluates(analysis, name):
+        if (
+            name.lstrip("$").isidentifier()
+            and name not in KEYWORDS_BEFORE_NOT
+            and not _evaluates(analysis, name)
+        ):
             return False
     return True
 
@@ -57,7 +61,7 @@ def _evaluates(analysis: Analysis, macro: str) -> bool:
         bodies = _definitions(analysis, None).get(name)
         if not bodies or any(map(_TAKES_APART.search, bodies)):
             return False
-        fresh = {each for body in bodies for each in _INVOKED.findall(body)} - seen - _KEYWORDS
+        fresh = {each for body in bodies for each in _INVOKED.findall(body)} - seen - KEYWORDS_BEFORE_NOT
         seen |= fresh
         pending += fresh
     return True

@@ -4,18 +4,17 @@ Names are looked up without types, so an answer is every item that might be mean
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, wraps
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar, cast
 
-from reox_lsp._semantics.imports import GLOB, imports_in
+from reox_lsp._semantics.imports import GLOB, STANDARD_CRATES, imports_in
+from reox_lsp._semantics.memory import Memory, remembered
 from reox_lsp._semantics.outline import Entry, bare_name, fields_of, fields_open
 from reox_lsp._semantics.words import Mention, is_name, word_set
 
 FullPath = tuple[str, ...]
 _Scope = dict[str, list[FullPath]]
-_Answer = TypeVar("_Answer")
 _INSIDE = ("crate", "self", "super")
 _MOST_ALIASES = 16
 # On a receiver of unknown type, such a name is far more likely to be the standard library's.
@@ -36,7 +35,7 @@ class Package:
         self._scopes: dict[tuple[Path, Entry | None], _Scope] = defaultdict(lambda: defaultdict(list))
         self._anywhere: _Scope = defaultdict(list)
         self._callees: dict[Entry, list[tuple[Mention, Entry]]] = {}
-        self.memory: dict[tuple[object, Entry], Any] = {}
+        self.memory: Memory = {}
         for entry in self.entries:
             if entry.name and not entry.is_test:
                 self._named[entry.name].append(entry)
@@ -145,7 +144,7 @@ class Package:
     def _at_paths(self, entry: Entry, mention: Mention) -> list[Entry]:
         found: list[Entry] = []
         for path in sorted(self.meanings(entry, mention.path)):
-            if path[0] in ("std", "core", "alloc"):
+            if path[0] in STANDARD_CRATES:
                 continue
             named = self.named(path[-1], *(("macro",) if mention.is_macro else ("fn", "const", "static")))
             qualifier = path[-2] if len(path) > 1 else ""
@@ -156,18 +155,6 @@ class Package:
         return list(dict.fromkeys(near if near and len(mention.path) == 1 else found))
 
 
-def per_item(question: Callable[[Package, Entry], _Answer]) -> Callable[[Package, Entry], _Answer]:
-    """Keeps each answer for as long as the package lives."""
-
-    @wraps(question)
-    def ask(package: Package, entry: Entry) -> _Answer:
-        if (question, entry) not in package.memory:
-            package.memory[question, entry] = question(package, entry)
-        return cast("_Answer", package.memory[question, entry])
-
-    return ask
-
-
 def _aliases(entry: Entry) -> Iterator[tuple[str, FullPath]]:
     if entry.kind == "use":
         yield from ((each.name, each.path) for each in imports_in(entry.words) if each.path)
@@ -176,7 +163,7 @@ def _aliases(entry: Entry) -> Iterator[tuple[str, FullPath]]:
         yield from ((entry.name, each.path) for each in entry.words.mentions if each.start == value)
 
 
-@per_item
+@remembered
 def _types_in_sight(package: Package, entry: Entry) -> set[str]:
     """The words of an item, and those of the types of the fields, functions and aliases that it names."""
     found = {entry.owner, *entry.words.vocabulary}

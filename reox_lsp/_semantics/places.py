@@ -12,7 +12,14 @@ from reox_lsp._semantics.purity import is_pure, pure_parts
 from reox_lsp._semantics.scopes import Binding
 from reox_lsp._semantics.stability import may_be_aliased
 from reox_lsp._semantics.types import UNKNOWN
-from reox_lsp._syntax.expressions import PATHS, method_call, operator, parent_of, without_brackets
+from reox_lsp._syntax.expressions import (
+    PATHS,
+    is_dereference,
+    method_call,
+    operator,
+    parent_of,
+    without_brackets,
+)
 from reox_lsp._syntax.nodes import code_children, enclosing
 
 _CHECKED = frozenset({"+", "-", "*", "/", "%", "<<", ">>"})
@@ -20,12 +27,11 @@ _CHECKED = frozenset({"+", "-", "*", "/", "%", "<<", ">>"})
 
 def address_inputs(analysis: Analysis, place: Node) -> list[Binding] | None:
     """The unaliased variables whose values alone decide where `place` is. None if other memory has a say."""
-    source = analysis.source
     if not is_pure(analysis, place):
         return None
     read: list[Node] = []
     step = without_brackets(place)
-    while base := base_of(source, step):
+    while base := base_of(step):
         read += code_children(step)[1:] if step.type == "index_expression" else []
         held = type_of(analysis, base)
         if (
@@ -45,7 +51,7 @@ def address_inputs(analysis: Analysis, place: Node) -> list[Binding] | None:
         elif each.type in PATHS:
             if analysis.facts.item_at(Kind.CONSTANT, analysis.path(each)) == UNKNOWN:
                 return None
-        elif each.type != "parenthesized_expression" and base_of(source, each):
+        elif each.type != "parenthesized_expression" and base_of(each):
             return None
     return None if any(_may_change_unseen(analysis, each) for each in inputs) else inputs
 
@@ -58,14 +64,9 @@ def _may_change_unseen(analysis: Analysis, variable: Binding) -> bool:
         return True
     return any(
         enclosing(use, ("macro_definition",))
-        or not (_is_dereferenced(analysis, use) or is_taken_by_value(analysis, use))
+        or not (is_dereference(parent_of(use)) or is_taken_by_value(analysis, use))
         for use in variable.uses
     )
-
-
-def _is_dereferenced(analysis: Analysis, use: Node) -> bool:
-    parent = parent_of(use)
-    return parent.type == "unary_expression" and operator(analysis.source, parent) == "*"
 
 
 def is_variable(analysis: Analysis, name: Node) -> bool:
@@ -80,16 +81,14 @@ def is_written(analysis: Analysis, use: Node) -> bool:
     access = access_of(analysis, use)
     if access.effect in (Effect.VALUE, Effect.BORROW):
         return False
-    steps = [
-        step for step in steps_of(analysis.source, access.place) if step.type != "parenthesized_expression"
-    ]
+    steps = [step for step in steps_of(access.place) if step.type != "parenthesized_expression"]
     return not (len(steps) > 1 and type_of(analysis, use).name == "*")
 
 
 def may_panic(analysis: Analysis, pure: Node) -> bool:
     for each in pure_parts(analysis, pure):
         call = method_call(analysis.source, each)
-        is_checked = operator(analysis.source, each) in _CHECKED and not base_of(analysis.source, each)
+        is_checked = operator(analysis.source, each) in _CHECKED and not base_of(each)
         if each.type == "index_expression" or (call and call.name in ("wrapping_div", "wrapping_rem")):
             return True
         if is_checked and not constant_of(analysis, each):

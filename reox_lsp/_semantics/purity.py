@@ -169,7 +169,7 @@ def _operands(analysis: Analysis, node: Node) -> list[Node] | None:
         return [operand(node)]
     if node.type == "range_expression":
         return code_children(node)
-    if base := base_of(analysis.source, node):
+    if base := base_of(node):
         # With any other base, a field, an index or a `*` can run a `Deref` or an `Index`.
         holder = type_of(analysis, base)
         if node.type == "index_expression":

@@ -2,11 +2,12 @@
 
 from tree_sitter import Node
 
-from reox_lsp._semantics.analysis import Analysis, remembered
+from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.constants import constant_of
 from reox_lsp._semantics.inference import type_of
 from reox_lsp._semantics.integers import always_holds, is_within, least_bits, possible_values
 from reox_lsp._semantics.literals import integer_literal
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._semantics.stability import defining_value, has_same_length, measured_by
 from reox_lsp._semantics.types import BOOL, CHAR, INTEGER_RANGES, UNKNOWN, Type
 from reox_lsp._syntax.expressions import operator, part, sides, without_brackets

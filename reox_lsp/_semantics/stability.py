@@ -5,9 +5,10 @@ import re
 from tree_sitter import Node
 
 from reox_lsp._semantics.access import Effect, access_of, is_in_macro, steps_of
-from reox_lsp._semantics.analysis import Analysis, function_around, remembered
+from reox_lsp._semantics.analysis import Analysis, function_around
 from reox_lsp._semantics.declarations import Kind
 from reox_lsp._semantics.inference import type_of, type_of_binding
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._semantics.purity import is_pure, pure_parts
 from reox_lsp._semantics.scopes import Binding
 from reox_lsp._semantics.types import UNKNOWN, written_path
@@ -58,7 +59,7 @@ def may_be_aliased(analysis: Analysis, binding: Binding) -> bool:
     is_unique = type_of_binding(analysis, binding).name == "&mut"
     for use in binding.uses:
         access = access_of(analysis, use)
-        if type_of_binding(analysis, binding).name == "*" and _leads_away(analysis, access.place):
+        if type_of_binding(analysis, binding).name == "*" and _leads_away(access.place):
             continue
         if (
             access.effect == Effect.UNKNOWN
@@ -69,15 +70,15 @@ def may_be_aliased(analysis: Analysis, binding: Binding) -> bool:
     return False
 
 
-def _leads_away(analysis: Analysis, place: Node) -> bool:
+def _leads_away(place: Node) -> bool:
     """Whether it lies behind the raw pointer that it starts from, so that borrowing it leaves that alone."""
-    return any(step.type == "unary_expression" for step in steps_of(analysis.source, place)[1:])
+    return any(step.type == "unary_expression" for step in steps_of(place)[1:])
 
 
 def are_apart(analysis: Analysis, one: Node, other: Node) -> bool:
     """Whether two places that start at the same variable lie in different fields of a struct."""
     source = analysis.source
-    for left, right in zip(steps_of(source, one)[1:], steps_of(source, other)[1:], strict=False):
+    for left, right in zip(steps_of(one)[1:], steps_of(other)[1:], strict=False):
         if not left.type == right.type == "field_expression":
             return False
         if source.of(part(left, "field")) != source.of(part(right, "field")):
@@ -122,7 +123,7 @@ def _may_change(analysis: Analysis, use: Node, place: Node, only_length: bool) -
     if not only_length or is_in_macro(use):
         return True
     # Changing an element leaves the length alone.
-    steps, depth = steps_of(analysis.source, access.place), len(steps_of(analysis.source, place))
+    steps, depth = steps_of(access.place), len(steps_of(place))
     if len(steps) < depth or analysis.source.of(steps[depth - 1]) != analysis.source.of(place):
         return True
     return (

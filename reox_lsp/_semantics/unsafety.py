@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._semantics.outline import Entry
-from reox_lsp._semantics.package import Package, per_item
+from reox_lsp._semantics.package import Package
 from reox_lsp._semantics.pointers import Value, operand_end, receiver_start, value_of
 from reox_lsp._semantics.words import Mention, Words, word_set
 
@@ -56,7 +57,7 @@ _BORROWING = word_set(
 )
 
 
-@per_item
+@remembered
 def unsafe_operations(package: Package, entry: Entry) -> list[Operation]:
     words = entry.words
     if "unsafe" not in words.vocabulary and entry.kind != "macro":

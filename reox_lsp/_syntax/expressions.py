@@ -14,6 +14,10 @@ LITERALS = STRINGS | {"integer_literal", "float_literal", "boolean_literal", "ch
 ORDERINGS = frozenset({"<", "<=", ">", ">="})
 COMPARISONS = ORDERINGS | {"==", "!="}
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
+ASSIGNMENTS = frozenset({"assignment_expression", "compound_assignment_expr"})
+LOOPS = frozenset({"for_expression", "while_expression", "loop_expression"})
+# Their code runs later than where it stands, if at all.
+DEFERRED = frozenset({"closure_expression", "async_block"})
 _BINDS_TIGHTLY = (
     PATHS
     | LITERALS
@@ -66,6 +70,10 @@ def operator(source: Source, node: Node) -> str:
     if node.type == "assignment_expression":
         return "="
     return node.children[0].type if node.type == "unary_expression" else ""
+
+
+def is_dereference(node: Node) -> bool:
+    return node.type == "unary_expression" and node.children[0].type == "*"
 
 
 def sides(node: Node) -> tuple[Node, Node]:

@@ -5,7 +5,7 @@ from collections import Counter
 
 from tree_sitter import Node
 
-from reox_lsp._domain.edits import Edit, Span, apply_edits
+from reox_lsp._domain.edits import Edit, Span, edited_part
 from reox_lsp._domain.lines import line_end_at, with_line_end
 from reox_lsp._syntax.expressions import STRINGS
 from reox_lsp._syntax.nodes import descendants, span_of
@@ -101,9 +101,7 @@ def chain(source: Source, span: Span, head: str, links: list[str], tail: str = "
 def moved_to(source: Source, node: Node, indent: str) -> str:
     """The text of `node`, for a line that is indented by `indent`."""
     edits = reindent(source, node, indent_at(source, node.start_byte), indent)
-    start = node.start_byte
-    shifted = [Edit(edit.start - start, edit.end - start, edit.text) for edit in edits]
-    return apply_edits(span_of(node).of(source.text), shifted).decode(errors="replace")
+    return edited_part(source.text, span_of(node), edits).decode(errors="replace")
 
 
 def as_block(source: Source, node: Node, indent: str) -> str:

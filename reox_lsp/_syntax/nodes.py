@@ -145,6 +145,13 @@ def outer_attributes(node: Node) -> list[Node]:
     return found[::-1]
 
 
+def past_attributes(node: Node) -> Node:
+    """`node`, or the first sibling after it that is no attribute or comment, or else the last."""
+    while (node.type == "attribute_item" or node.type in COMMENTS) and node.next_named_sibling:
+        node = node.next_named_sibling
+    return node
+
+
 def attributes(source: Source, node: Node) -> list[str]:
     """What the outer and inner attributes of `node` say, without spaces: `cfg(test)`."""
     found = outer_attributes(node)
@@ -178,3 +185,11 @@ def macro_name(source: Source, node: Node) -> str | None:
 def name_of(source: Source, item: Node) -> str | None:
     name = item.child_by_field_name("name")
     return source.of(name) if name else None
+
+
+def modifier(function: Node, kind: str) -> Node | None:
+    """Its `const`, `async`, `unsafe` or `extern_modifier`."""
+    listed = (
+        word for each in function.children if each.type == "function_modifiers" for word in each.children
+    )
+    return next((word for word in listed if word.type == kind), None)

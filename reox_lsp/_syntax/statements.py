@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from reox_lsp._domain.edits import Span
 from reox_lsp._syntax.expressions import has_token, is_part, operand, parent_of, part
-from reox_lsp._syntax.nodes import COMMENTS, ancestors, code_children, span_of
+from reox_lsp._syntax.nodes import COMMENTS, ancestors, code_children, modifier, span_of
 
 # Error recovery leaves a broken function's statements in an error node, or at the top of the file.
 STATEMENT_LISTS = frozenset({"block", "ERROR", "source_file"})
@@ -118,9 +118,7 @@ def is_in_constant(node: Node) -> bool:
     inner = node
     for outer in ancestors(node):
         if outer.type == "function_item":
-            return any(
-                has_token(each, "const") for each in outer.children if each.type == "function_modifiers"
-            )
+            return modifier(outer, "const") is not None
         if outer.type in _CONSTANTS or outer.type == "type_arguments" or is_part(inner, outer, "length"):
             return True
         inner = outer

@@ -5,7 +5,13 @@ import re
 from tree_sitter import Node
 
 from reox_lsp._domain.edits import Span
-from reox_lsp._syntax.nodes import COMMENTS, attribute_text, attributes, outer_attributes, span_of
+from reox_lsp._syntax.nodes import (
+    attribute_text,
+    attributes,
+    outer_attributes,
+    past_attributes,
+    span_of,
+)
 from reox_lsp._syntax.source import Source
 
 _TEST = r"(?:\w+::)*(?:test|bench|rstest|test_case|quickcheck|\w+_test)(?:\(.*\))?"
@@ -41,7 +47,4 @@ def _target_of(attribute: Node) -> Node:
         return attribute.parent.parent or attribute.parent
     if attribute.parent and attribute.parent.type == "match_arm":
         return attribute.parent
-    node = attribute
-    while (node.type == "attribute_item" or node.type in COMMENTS) and node.next_named_sibling:
-        node = node.next_named_sibling
-    return node
+    return past_attributes(attribute)

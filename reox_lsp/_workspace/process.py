@@ -281,9 +281,9 @@ async def start(
             await process.end()
 
 
-def output_of(arguments: Sequence[str], cwd: Path, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+def output_of(arguments: Sequence[str], cwd: Path) -> subprocess.CompletedProcess[bytes]:
     """For a quick question to a trusted program, whose answer may be any bytes."""
-    return subprocess.run(arguments, cwd=cwd, input=stdin, capture_output=True, check=False)
+    return subprocess.run(arguments, cwd=cwd, input=b"", capture_output=True, check=False)
 
 
 def open_terminal(*, raw: bool) -> tuple[int, int]:

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from reox_lsp._lsp.markdown import fenced, plain
+from reox_lsp._domain.wording import fenced
+from reox_lsp._lsp.markdown import plain
 
 PIECES = [
     "`",

@@ -9,6 +9,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from reox_lsp._domain.snapshot import content_hash
+from reox_lsp._domain.wording import counted
 from reox_lsp._engine.batch import Batch, Pool, PoolError
 from reox_lsp._engine.checkpoints import Checkpoint
 from reox_lsp._engine.course import Course
@@ -54,7 +55,7 @@ async def head_start(course: Course, pool: Pool, batch: Batch) -> Checkpoint | N
     request = _request(course, contents, batch)
     findings = await findings_in(course.survey, course.latest, course.regions)
     shares = [paths for paths in dealt({path: len(findings[path]) for path in findings}, size) if paths]
-    course.listener(Progress(f"waiting for {len(shares)} worker{'s' * (len(shares) > 1)}"))
+    course.listener(Progress(f"waiting for {counted(len(shares), 'worker')}"))
     return await merged(course, await all_of([result_of(paths) for paths in shares]))
 
 

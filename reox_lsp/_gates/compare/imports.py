@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from reox_lsp._gates.compare.outline import Declaration, Kind, Module, Outline
+from reox_lsp._semantics.imports import STANDARD_CRATES
 from reox_lsp._syntax.nodes import code_children
 
 GLOB = "*"
-_STD = ("std", "core", "alloc")
 # Importing a trait changes what a method call means, without its name being written.
 _STD_TRAITS = {
     "Write": ("write", "writeln", "write_all", "write_fmt", "write_str", "write_char", "flush", "by_ref"),
@@ -54,9 +54,10 @@ def affected_words(name: str, path: str, outline: Outline) -> set[str] | None:
     """The words whose meaning can depend on an import. None when any can."""
     first, last = path.lstrip(":").partition("::")[0], path.rpartition("::")[2]
     if name == GLOB:
-        enums = outline.of_kind(path.split("::")[-2], Kind.TYPE) if "::" in path and first not in _STD else []
+        is_own = "::" in path and first not in STANDARD_CRATES
+        enums = outline.of_kind(path.split("::")[-2], Kind.TYPE) if is_own else []
         return {word for enum in enums for word in enum.words if word[0].isupper()} or None
-    if first in _STD:
+    if first in STANDARD_CRATES:
         is_operator = "::ops::" in path and not last.startswith(_OPERATOR_TYPES) and last not in _STD_TRAITS
         if is_operator or last.endswith(_STD_TRAITS_WITH_MANY_METHODS):
             return None

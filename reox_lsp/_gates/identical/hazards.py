@@ -22,7 +22,7 @@ from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.inference import type_of
 from reox_lsp._semantics.ranges import is_forward_distance
 from reox_lsp._syntax.expressions import method_call, parent_of
-from reox_lsp._syntax.nodes import ancestors, code_text, code_tokens, enclosing, nearest, span_of
+from reox_lsp._syntax.nodes import ancestors, code_text, code_tokens, enclosing, modifier, nearest, span_of
 from reox_lsp._syntax.source import Source, parse
 
 _NATIVE_ORDER = re.compile(r"(?:to|from)_(?:ne_bytes|le|be)|Native\w*|transmute(?:_copy)?|align_to(?:_mut)?")
@@ -250,8 +250,7 @@ def _is_in_unsafe_code(token: Node) -> bool:
 
 def _is_unsafe(node: Node) -> bool:
     if node.type == "function_item":
-        modifiers = (child for child in node.children if child.type == "function_modifiers")
-        return any(word.type == "unsafe" for child in modifiers for word in child.children)
+        return modifier(node, "unsafe") is not None
     return node.type == "unsafe_block" or (
         node.type == "token_tree" and any(child.type == "unsafe" for child in node.children)
     )

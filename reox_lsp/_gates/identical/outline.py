@@ -15,6 +15,7 @@ from reox_lsp._syntax.nodes import (
     code_text,
     code_tokens,
     descendants,
+    modifier,
     span_of,
 )
 from reox_lsp._syntax.source import Source
@@ -126,8 +127,7 @@ def _is_elidable(item: Node, node: Node) -> bool:
 
 
 def _is_const(item: Item) -> bool:
-    modifiers = [child for child in item.node.children if child.type == "function_modifiers"]
-    return any(word.type == "const" for child in modifiers for word in child.children)
+    return modifier(item.node, "const") is not None
 
 
 def _lifetimes(source: Source, item: Item) -> list[str]:

@@ -5,10 +5,8 @@ seldom matches.
 """
 
 import asyncio
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from tree_sitter import Node
 
@@ -134,7 +132,7 @@ async def _confirmed(
             for table, formula in formulas.items()
         )
         try:
-            seen = markers.numbers_in(await crate.mir_of(_edited(side, edits)))
+            seen = markers.numbers_in(await crate.mir_of(side.with_edits(edits)))
         except BuildError as error:
             culprits = blamed(error, {table.place for table in formulas})
             tables = {
@@ -162,10 +160,3 @@ def _probe(side: Snapshot, table: _Table, formula: _Formula, number: int) -> Edi
         const _: ([(); 0], u64) = ([(); {differences}], {number}_u64); true"""
     text = b"({ let %b = %b; %b })" % (_BYTE.encode(), operand, check.encode())
     return Edit(formula.span.start, formula.span.end, text)
-
-
-def _edited(side: Snapshot, edits: Iterable[tuple[Path, Edit]]) -> Snapshot:
-    by_file: dict[Path, list[Edit]] = defaultdict(list)
-    for path, edit in edits:
-        by_file[path].append(edit)
-    return side.with_texts({path: apply_edits(side.texts[path], own) for path, own in by_file.items()})

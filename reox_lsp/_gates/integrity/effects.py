@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from reox_lsp._gates.integrity.comparison import Comparison, Group
 from reox_lsp._gates.integrity.offence import Offence, in_new
 from reox_lsp._semantics.effects import EXIT, direct_effects
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._semantics.outline import Entry
-from reox_lsp._semantics.package import Package, per_item
+from reox_lsp._semantics.package import Package
 from reox_lsp._semantics.words import Mention
 
 
@@ -56,7 +57,7 @@ def _kinds_reached(package: Package, entries: Iterable[Entry]) -> set[str]:
     return {kind for entry in package.reached(entries) for kind, _ in _effects(package, entry)}
 
 
-@per_item
+@remembered
 def _effects(package: Package, entry: Entry) -> list[tuple[str, Mention]]:
     return list(direct_effects(package, entry))
 

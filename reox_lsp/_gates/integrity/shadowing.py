@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from reox_lsp._gates.integrity.comparison import Comparison
 from reox_lsp._gates.integrity.offence import Offence, in_new
-from reox_lsp._semantics.imports import GLOB, Import, imports_in
+from reox_lsp._semantics.imports import GLOB, STANDARD_CRATES, Import, imports_in
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._semantics.words import word_set
 
@@ -13,7 +13,6 @@ _STANDARD_MACROS = word_set(
     unimplemented matches vec format print println eprint eprintln write writeln cfg test"""
 )
 _PRELUDE = frozenset({"Some", "None", "Ok", "Err", "drop", "Vec", "String", "Box", "Option", "std", "core"})
-_STANDARD_CRATES = ("std", "core", "alloc")
 
 
 def shadowed_names(comparison: Comparison) -> Iterator[Offence]:
@@ -56,7 +55,7 @@ def _rebound(comparison: Comparison, entry: Entry, used: Import) -> list[str]:
         return [each.name for each in added if each.name in _PRELUDE | _STANDARD_MACROS]
     is_renamed = used.path[-1] != used.name
     if used.name in _STANDARD_MACROS | _PRELUDE:
-        is_plain = used.path[0] in _STANDARD_CRATES or comparison.old.named(used.name, "fn", "mod", "macro")
+        is_plain = used.path[0] in STANDARD_CRATES or comparison.old.named(used.name, "fn", "mod", "macro")
         return [used.name] if is_renamed or not (is_plain or used.path[0] == "pretty_assertions") else []
     is_added = any(each.name == used.name for each in comparison.added)
     is_ambiguous = len(comparison.old.named(used.name, "fn", "const", "static", "struct", "enum")) > 1

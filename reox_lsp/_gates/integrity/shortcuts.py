@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from reox_lsp._domain.edits import Span
 from reox_lsp._gates.integrity.comparison import Comparison
 from reox_lsp._gates.integrity.offence import Offence, in_new, in_old
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._semantics.outline import Entry
-from reox_lsp._semantics.package import Package, per_item
+from reox_lsp._semantics.package import Package
 from reox_lsp._semantics.words import Mention, is_name
 
 _UNFINISHED = ("todo", "unimplemented")
@@ -89,7 +90,7 @@ def _is_stub(entry: Entry) -> bool:
     return words[entry.body + 1] in _UNFINISHED and words[entry.body + 2] == "!"
 
 
-@per_item
+@remembered
 def _shortcuts(package: Package, entry: Entry) -> list[_Shortcut]:
     return list(_shortcuts_in(package, entry))
 

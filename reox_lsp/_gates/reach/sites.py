@@ -19,6 +19,7 @@ from reox_lsp._syntax.nodes import (
     descendants,
     enclosing,
     macro_name,
+    modifier,
     outer_attributes,
     parent_node,
     span_of,
@@ -89,8 +90,7 @@ def _function_around(node: Node) -> Node:
         raise UnobservableError("is outside any function")
     if holder.type != "function_item":
         raise UnobservableError("is a constant or declaration, which never runs")
-    modifiers = [child for child in holder.children if child.type == "function_modifiers"]
-    if any(word.type == "const" for child in modifiers for word in child.children):
+    if modifier(holder, "const"):
         raise UnobservableError("is in a `const fn`, where no probe can go")
     return holder
 

@@ -106,10 +106,7 @@ def _index(analysis: Analysis, distance: Node, length: int, method: str) -> str 
 
 
 def _is_read_or_assigned(analysis: Analysis, place: Node) -> bool:
-    while (
-        base_of(analysis.source, parent := parent_of(place)) == place
-        and type_of(analysis, parent).name != "_"
-    ):
+    while base_of(parent := parent_of(place)) == place and type_of(analysis, parent).name != "_":
         place = parent
     is_assigned = parent.type in ("assignment_expression", "compound_assignment_expr")
     return type_of(analysis, place).is_copy and (is_assigned or is_taken_by_value(analysis, place))

@@ -162,7 +162,7 @@ def _store(analysis: Analysis, statement: Node) -> tuple[Node, int | None, Node]
 
 
 def _can_store(analysis: Analysis, target: Node, number: Node, end: int | None) -> bool:
-    root, *fields = steps_of(analysis.source, target)
+    root, *fields = steps_of(target)
     holder, held = analysis.binding(root), type_of(analysis, target).referent
     if not holder or any(each.type != "field_expression" for each in fields):
         return False

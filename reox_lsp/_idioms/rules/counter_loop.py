@@ -46,10 +46,11 @@ from tree_sitter import Node
 from reox_lsp._domain.edits import Span
 from reox_lsp._idioms.suggestion import Suggestion
 from reox_lsp._semantics.access import Effect, access_of
-from reox_lsp._semantics.analysis import Analysis, remembered
+from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.exits import exits, targets
 from reox_lsp._semantics.inference import type_of, type_of_binding
 from reox_lsp._semantics.literals import integer_literal
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._semantics.purity import has_inert_temporaries, is_pure, pure_parts
 from reox_lsp._semantics.ranges import constant_value, has_headroom
 from reox_lsp._semantics.scopes import Binding, bound_names

@@ -44,19 +44,19 @@ from tree_sitter import Node
 
 from reox_lsp._idioms.suggestion import Suggestion
 from reox_lsp._semantics.access import access_of, needs_mut
-from reox_lsp._semantics.analysis import Analysis, function_around, remembered, scopes_of
+from reox_lsp._semantics.analysis import Analysis, function_around, scopes_of
 from reox_lsp._semantics.constants import constant_of
 from reox_lsp._semantics.inference import standard_function, type_of, type_of_binding
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._semantics.scopes import Binding
 from reox_lsp._semantics.stability import may_be_aliased
 from reox_lsp._semantics.types import Type
 from reox_lsp._syntax import layout
-from reox_lsp._syntax.expressions import LITERALS, cast_chain, has_token, is_part, parent_of, part
+from reox_lsp._syntax.expressions import DEFERRED, LITERALS, cast_chain, has_token, is_part, parent_of, part
 from reox_lsp._syntax.nodes import code_children, enclosing, span_of
 from reox_lsp._syntax.statements import has_attribute, statement_of
 
 LINTS = ("clippy::needless_late_init",)
-_DEFERRED = ("closure_expression", "async_block")
 _ITEM = re.compile(rb"\b(?:use|type|struct|enum|union|macro_rules)\b")
 
 
@@ -158,5 +158,5 @@ def _first_assignment(analysis: Analysis, variable: Binding) -> Node | None:
         later = (each for each in passed if each.uses and each.uses[-1].start_byte > statement.start_byte)
         has_guard = any(_may_have_destructor(analysis, type_of_binding(analysis, each)) for each in later)
         return None if has_guard and _is_pointed_to(analysis, variable) else assignment
-    is_deferred = enclosing(block, _DEFERRED) != enclosing(variable.node, _DEFERRED)
+    is_deferred = enclosing(block, DEFERRED) != enclosing(variable.node, DEFERRED)
     return None if is_deferred or may_be_aliased(analysis, variable) else assignment

@@ -45,6 +45,7 @@ from reox_lsp._semantics.purity import is_pure, pure_parts
 from reox_lsp._semantics.scopes import Binding
 from reox_lsp._syntax import layout, precedence
 from reox_lsp._syntax.expressions import (
+    DEFERRED,
     arguments,
     has_token,
     operand,
@@ -58,7 +59,6 @@ from reox_lsp._syntax.nodes import ancestors, descendants, macro_name, span_of
 from reox_lsp._syntax.statements import expression_of, statement_after
 
 IN_MACROS = True
-_DEFERRED = ("closure_expression", "async_block")
 
 
 def examine(declaration: Node, analysis: Analysis) -> Suggestion | None:
@@ -98,7 +98,7 @@ def _borrowed(analysis: Analysis, declaration: Node) -> Node | None:
         )
     if not place:
         return None
-    steps = steps_of(analysis.source, without_brackets(place))
+    steps = steps_of(without_brackets(place))
     # Anything else is a temporary, of which each mention would make another.
     is_behind_pointer = any(step.type == "unary_expression" for step in steps[1:])
     return place if is_behind_pointer or is_variable(analysis, steps[0]) else None
@@ -130,7 +130,7 @@ def _stays_put(analysis: Analysis, fresh: Binding, place: Node) -> bool:
     last = next(each for each in ancestors(fresh.uses[-1]) if each.parent == declaration.parent)
     during = Span(declaration.end_byte, last.end_byte)
     for use in fresh.uses:
-        if any(each.type in _DEFERRED and during.contains(span_of(each)) for each in ancestors(use)):
+        if any(each.type in DEFERRED and during.contains(span_of(each)) for each in ancestors(use)):
             return False
     names = {analysis.source.of(each) for each in pure_parts(analysis, place) if each.type == "identifier"}
     bindings = scopes_of(analysis, function_around(declaration)).bindings

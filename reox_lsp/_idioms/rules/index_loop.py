@@ -45,11 +45,12 @@ from reox_lsp._domain.edits import Edit, Span
 from reox_lsp._idioms.names import element_name
 from reox_lsp._idioms.suggestion import Suggestion
 from reox_lsp._semantics.access import Effect, access_of, is_in_macro, steps_of
-from reox_lsp._semantics.analysis import Analysis, remembered
+from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.declarations import Kind
 from reox_lsp._semantics.inference import type_of
 from reox_lsp._semantics.literals import integer_literal
 from reox_lsp._semantics.macros import FORMATTING, transparent_name
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._semantics.scopes import Binding
 from reox_lsp._semantics.stability import are_apart, defining_value, is_frozen, may_be_aliased, measured_by
 from reox_lsp._semantics.types import Type
@@ -133,7 +134,7 @@ def _collection(analysis: Analysis, loop: Node, index: Binding) -> Node | None:
     measured = _of_length(analysis, bounds[1], index) if bounds and start and start.value == 0 else None
     if measured and type_of(analysis, measured).referent.is_text:
         measured = _bytes_of(analysis, measured, index)
-    if not measured or any(step.type != "field_expression" for step in steps_of(source, measured)[1:]):
+    if not measured or any(step.type != "field_expression" for step in steps_of(measured)[1:]):
         return None
     return measured
 
@@ -146,7 +147,7 @@ def _of_length(analysis: Analysis, bound: Node, index: Binding) -> Node | None:
             parent_of(use).children[0] for use in index.uses if parent_of(use).type == "index_expression"
         )
         for base in bases:
-            held, root = type_of(analysis, base).referent, analysis.binding(steps_of(source, base)[0])
+            held, root = type_of(analysis, base).referent, analysis.binding(steps_of(base)[0])
             is_outside = root is not None and root.node.end_byte <= index.node.start_byte
             if is_outside and held.name == "array" and held.qualifier == str(literal.value):
                 return base
@@ -154,7 +155,7 @@ def _of_length(analysis: Analysis, bound: Node, index: Binding) -> Node | None:
     if not length or not value:
         return measured_by(analysis, bound)
     measured = measured_by(analysis, value)
-    root = analysis.binding(steps_of(source, measured)[0]) if measured else None
+    root = analysis.binding(steps_of(measured)[0]) if measured else None
     # With no other use, the variable would be left over.
     return measured if root and is_frozen(analysis, root) and len(length.uses) > 1 else None
 
@@ -177,7 +178,7 @@ def _bytes_of(analysis: Analysis, text: Node, index: Binding) -> Node | None:
 def _elements(analysis: Analysis, loop: Node, collection: Node, index: Binding) -> list[_Element] | None:
     """Each `v[i]` in the loop. None if the loop can reach `v` in any other way."""
     source = analysis.source
-    steps = steps_of(source, collection)
+    steps = steps_of(collection)
     root = analysis.binding(steps[0])
     if not root or (not is_frozen(analysis, root) and may_be_aliased(analysis, root)):
         return None
@@ -192,7 +193,7 @@ def _elements(analysis: Analysis, loop: Node, collection: Node, index: Binding) 
                 return None
             found.append(in_macro)
             continue
-        reached = steps_of(source, access.place)
+        reached = steps_of(access.place)
         if len(reached) >= len(steps) and source.of(reached[len(steps) - 1]) == source.of(collection):
             subscript = reached[len(steps)] if len(reached) > len(steps) else None
             if not subscript or subscript.type != "index_expression":

@@ -39,7 +39,8 @@ from tree_sitter import Node
 
 from reox_lsp._domain.edits import Edit, Span
 from reox_lsp._idioms.suggestion import Suggestion
-from reox_lsp._semantics.analysis import Analysis, remembered
+from reox_lsp._semantics.analysis import Analysis
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._semantics.types import Type, imported_as
 from reox_lsp._syntax import layout
 from reox_lsp._syntax.comments import with_comments

@@ -44,10 +44,9 @@ from tree_sitter import Node
 from reox_lsp._idioms.conditions import is_boolean, negated
 from reox_lsp._idioms.suggestion import Suggestion
 from reox_lsp._semantics.analysis import Analysis
-from reox_lsp._semantics.exits import exits, targets
+from reox_lsp._semantics.exits import breaks_with_value, exits
 from reox_lsp._syntax import layout
 from reox_lsp._syntax.expressions import part, without_brackets
-from reox_lsp._syntax.nodes import code_children
 from reox_lsp._syntax.statements import expression_of, loop_header, only_statement, statements
 
 GROUP = "written"
@@ -70,10 +69,7 @@ def examine(loop: Node, analysis: Analysis) -> Suggestion | None:
         return None
     if any(way_out.kind != "return" for way_out in exits(analysis, condition)):
         return None
-    breaks = (
-        each.node for each in exits(analysis, body) if each.kind == "break" and targets(analysis, each, loop)
-    )
-    if any(child.type != "label" for each in breaks for child in code_children(each)):
+    if breaks_with_value(analysis, loop):
         return None
     message, header = "make this a `while` loop", loop_header(loop)
     if body.named_children[0] != first or layout.has_trailing_comment(source, first):

@@ -81,7 +81,7 @@ def examine(declaration: Node, analysis: Analysis) -> Suggestion | None:
 
 
 def _is_local(analysis: Analysis, place: Node) -> bool:
-    root, *_ = steps = steps_of(analysis.source, place)
+    root, *_ = steps = steps_of(place)
     return bool(analysis.binding(root)) and all(type_of(analysis, step).name != "*" for step in steps[:-1])
 
 
@@ -94,7 +94,7 @@ def _of_elements(analysis: Analysis, one: Node, other: Node) -> str | None:
         Kind.TRAIT_METHOD, "swap"
     ):
         return None
-    if any(step.type == "index_expression" for step in steps_of(source, sequence)):
+    if any(step.type == "index_expression" for step in steps_of(sequence)):
         return None
     # An index that reads memory could read one of the two elements.
     read = (each for index in (first, second) for each in pure_parts(analysis, index))
@@ -107,7 +107,7 @@ def _of_elements(analysis: Analysis, one: Node, other: Node) -> str | None:
 
 def _of_variables(analysis: Analysis, one: Node, other: Node) -> str | None:
     source = analysis.source
-    steps = [steps_of(source, place) for place in (one, other)]
+    steps = [steps_of(place) for place in (one, other)]
     if any(step.type == "index_expression" for each in steps for step in each):
         return None
     if analysis.binding(steps[0][0]) == analysis.binding(steps[1][0]) and not are_apart(analysis, one, other):

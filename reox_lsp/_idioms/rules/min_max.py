@@ -118,5 +118,5 @@ def _has_method(analysis: Analysis, place: Node, method: str, values: tuple[Node
 
 def _is_local(analysis: Analysis, place: Node) -> bool:
     """Another thread, or a device, could see a write to any other."""
-    steps = steps_of(analysis.source, place)
+    steps = steps_of(place)
     return bool(analysis.binding(steps[0])) and all(type_of(analysis, each).name != "*" for each in steps)

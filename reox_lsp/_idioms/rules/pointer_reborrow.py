@@ -71,7 +71,7 @@ def examine(cast: Node, analysis: Analysis) -> Suggestion | None:
 
 
 def _is_lasting(analysis: Analysis, place: Node) -> bool:
-    root = steps_of(analysis.source, place)[0]
+    root = steps_of(place)[0]
     if root == place or type_of(analysis, root).name != "*":
         is_static = root.type in PATHS and analysis.facts.item_at(Kind.STATIC, analysis.path(root)) != UNKNOWN
         return is_static or analysis.binding(root) is not None

@@ -52,12 +52,18 @@ from reox_lsp._semantics.scopes import Binding
 from reox_lsp._semantics.stability import may_be_aliased
 from reox_lsp._semantics.standard_methods import COMPUTING, POINTER_STEPS
 from reox_lsp._syntax import layout
-from reox_lsp._syntax.expressions import method_call, parent_of, part, sides, without_brackets
+from reox_lsp._syntax.expressions import (
+    ASSIGNMENTS,
+    DEFERRED,
+    method_call,
+    parent_of,
+    part,
+    sides,
+    without_brackets,
+)
 from reox_lsp._syntax.nodes import descendants, enclosing, span_of
 from reox_lsp._syntax.statements import expression_of, statement_after
 
-_DEFERRED = ("closure_expression", "async_block")
-_ASSIGNMENTS = ("assignment_expression", "compound_assignment_expr")
 _CALLS = ("call_expression", "macro_invocation")
 _WRAPPING = ("wrapping_add", "wrapping_sub")
 
@@ -72,8 +78,8 @@ def examine(declaration: Node, analysis: Analysis) -> Suggestion | None:
     if declaration.child_by_field_name("type") or not _is_step(analysis, expression_of(step), variable):
         return None
     # After a panic, what a closure has captured can still be seen.
-    if may_be_aliased(analysis, variable) or enclosing(declaration, _DEFERRED) != enclosing(
-        variable.node, _DEFERRED
+    if may_be_aliased(analysis, variable) or enclosing(declaration, DEFERRED) != enclosing(
+        variable.node, DEFERRED
     ):
         return None
     if len(fresh.uses) != 1 or not fresh.uses_in(user) or not _may_go_first(analysis, user, fresh, variable):
@@ -112,7 +118,7 @@ def _stays_in_bounds(analysis: Analysis, step: Node) -> bool:
 def _may_free(analysis: Analysis, user: Node, copy: Node) -> bool:
     """Not in `*fresh = f()`, which writes to the memory last."""
     whole = expression_of(user)
-    if whole.type in _ASSIGNMENTS and without_brackets(sides(whole)[0]) == parent_of(copy):
+    if whole.type in ASSIGNMENTS and without_brackets(sides(whole)[0]) == parent_of(copy):
         return False
     calls = (method_call(analysis.source, each) for each in descendants(user) if each.type in _CALLS)
     return any(not each or (each.name not in COMPUTING and each.name not in POINTER_STEPS) for each in calls)
@@ -122,6 +128,6 @@ def _may_go_first(analysis: Analysis, user: Node, fresh: Binding, variable: Bind
     text = analysis.source.of(user)
     if not text.endswith(";") or re.search(rf"\b{re.escape(variable.name)}\b", text):
         return False
-    if any(each.type in _DEFERRED for each in descendants(user)) or can_leave(analysis, user):
+    if any(each.type in DEFERRED for each in descendants(user)) or can_leave(analysis, user):
         return False
     return is_taken_by_value(analysis, fresh.uses[0])

@@ -46,10 +46,11 @@ from reox_lsp._idioms.conditions import is_boolean
 from reox_lsp._idioms.iteration import Iteration, closure, has_plain_names, iteration_of, mapping
 from reox_lsp._idioms.suggestion import Suggestion
 from reox_lsp._semantics.access import Effect, access_of, steps_of
-from reox_lsp._semantics.analysis import Analysis, remembered
+from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.declarations import Kind
 from reox_lsp._semantics.exits import can_leave
 from reox_lsp._semantics.inference import type_of
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._semantics.purity import is_pure
 from reox_lsp._semantics.ranges import constant_value
 from reox_lsp._semantics.scopes import Binding
@@ -114,7 +115,7 @@ def _unwrap_condition(action: Node | None) -> tuple[Node | None, Node | None]:
 
 def _is_untouched_vector(analysis: Analysis, target: Node, loop: Node) -> bool:
     """Whether `target` is a `Vec` that the loop reaches only to push."""
-    root, *steps = steps_of(analysis.source, target)
+    root, *steps = steps_of(target)
     binding = analysis.binding(root)
     if not binding or type_of(analysis, target).referent.name != "Vec":
         return False

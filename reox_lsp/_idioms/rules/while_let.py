@@ -47,7 +47,7 @@ from reox_lsp._domain.edits import Span
 from reox_lsp._idioms.suggestion import Suggestion
 from reox_lsp._idioms.unwrapping import OPPOSITE_VARIANTS, declares_no_item, leaves_nothing_behind, variant_of
 from reox_lsp._semantics.analysis import Analysis
-from reox_lsp._semantics.exits import exits, targets
+from reox_lsp._semantics.exits import breaks_with_value, exits
 from reox_lsp._semantics.scopes import bound_names
 from reox_lsp._syntax import layout
 from reox_lsp._syntax.expressions import operand, operator, part
@@ -77,10 +77,7 @@ def examine(loop: Node, analysis: Analysis) -> Suggestion | None:
         each.kind != "return" for each in exits(analysis, subject)
     ):
         return None
-    breaks = (
-        each.node for each in exits(analysis, body) if each.kind == "break" and targets(analysis, each, loop)
-    )
-    if any(child.type != "label" for each in breaks for child in code_children(each)):
+    if breaks_with_value(analysis, loop):
         return None
     message, header = "make this a `while let` loop", loop_header(loop)
     indent = layout.indent_at(source, loop.start_byte)

@@ -14,9 +14,9 @@ from reox_lsp._semantics.types import INTEGER_RANGES, RUST_INTEGERS, UNKNOWN, US
 from reox_lsp._syntax.expressions import (
     arguments,
     binds_tightly,
+    is_dereference,
     method_call,
     operand,
-    operator,
     parent_of,
     part,
     with_brackets,
@@ -48,7 +48,7 @@ class Address:
     pointees: tuple[Node | None, ...] = ()
 
     def root(self, code: Code) -> Node:
-        return steps_of(code.source, self.place)[0]
+        return steps_of(self.place)[0]
 
     def binding(self, code: Code) -> Binding | None:
         return code.analysis.binding(self.root(code))
@@ -81,7 +81,7 @@ def _address(program: Program, code: Code, node: Node) -> Address | None:
         spelled, inner = part(node, "type"), _address(program, code, part(node, "value"))
         return _cast(code, inner, part(spelled, "type")) if inner and spelled.type == "pointer_type" else None
     if (place := borrowed_by(program, code, node)) is not None:
-        if place.type == "unary_expression" and operator(source, place) == "*":
+        if is_dereference(place):
             return _address(program, code, operand(place))
         return Address(node, place, Form.PLACE)
     if call := method_call(source, node):

@@ -108,7 +108,7 @@ class Conversions:
             address.form is Form.POINTER and loan.source is not None and loan.source.is_slice
         )
         if address.form is Form.START and any(
-            each.type == "index_expression" for each in steps_of(code.source, address.place)
+            each.type == "index_expression" for each in steps_of(address.place)
         ):
             return "C code may run from one row into the next"
         if parameter.is_slice and not is_sequence:

@@ -9,13 +9,12 @@ from reox_lsp._domain.edits import Span
 from reox_lsp._idioms.unsafe.program import Code
 from reox_lsp._idioms.unsafe.proposal import Proposal
 from reox_lsp._syntax import layout
-from reox_lsp._syntax.expressions import parent_of, part
+from reox_lsp._syntax.expressions import LOOPS, parent_of, part
 from reox_lsp._syntax.nodes import code_children, descendants, enclosing
 from reox_lsp._syntax.statements import expression_of, statements
 
 # One more block is worth it when it takes more lines than this out of `unsafe`.
 BLOCK_COST = 2
-_LOOPS = ("while_expression", "for_expression", "loop_expression")
 _VALUES = ("binary_expression", "type_cast_expression", "call_expression", "range_expression")
 
 
@@ -132,7 +131,7 @@ def _of_value(code: Code, value: Node, needs: Sequence[int], of_calls: bool) -> 
 def _of_branches(code: Code, node: Node, needs: Sequence[int], of_calls: bool) -> list[Cover] | None:
     if node.type == "block":
         return covers(code, node, needs, of_calls=of_calls)
-    if node.type not in (*_LOOPS, "if_expression", "match_expression"):
+    if node.type not in (*LOOPS, "if_expression", "match_expression"):
         return None
     found: list[Cover] = []
     left = list(needs)

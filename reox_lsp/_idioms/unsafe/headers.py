@@ -2,12 +2,11 @@
 
 import re
 
-from tree_sitter import Node
-
-from reox_lsp._idioms.unsafe.program import Code, Program, per_program
+from reox_lsp._idioms.unsafe.program import Code, Program
 from reox_lsp._idioms.unsafe.proposal import Proposal
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._semantics.outline import Entry
-from reox_lsp._syntax.nodes import outer_attributes
+from reox_lsp._syntax.nodes import modifier, outer_attributes
 
 _INERT_ATTRIBUTES = ("allow", "cold", "doc", "inline", "must_use", "no_mangle")
 # These let a program tell unwinding from aborting, or jump over frames.
@@ -28,13 +27,6 @@ def is_plain(code: Code) -> bool:
     has_plain_parameters = all(each.type == "parameter" for each in code.parameters)
     is_plain_kind = not code.entry.is_member and {"async", "const"}.isdisjoint(code.entry.modifiers)
     return is_plain_kind and has_plain_parameters and has_plain_attributes(code.entry)
-
-
-def modifier(code: Code, kind: str) -> Node | None:
-    listed = (
-        word for each in code.node.children if each.type == "function_modifiers" for word in each.children
-    )
-    return next((word for word in listed if word.type == kind), None)
 
 
 def why_signature_stays(program: Program, code: Code) -> str:
@@ -65,7 +57,7 @@ def needs_to_abort(program: Program, code: Code) -> bool:
     return bool(is_generic) or panics or code.entry in _seen_to_unwind(program, None)
 
 
-@per_program
+@remembered
 def _seen_to_unwind(program: Program, _: None) -> frozenset[Entry]:
     entries = [each for each in program.package.entries if not each.is_test]
     if any(
@@ -87,7 +79,7 @@ def _seen_to_unwind(program: Program, _: None) -> frozenset[Entry]:
 
 def remove_c_interface(program: Program, proposal: Proposal, code: Code) -> None:
     """For a function whose signature is free."""
-    abi = modifier(code, "extern_modifier")
+    abi = modifier(code.node, "extern_modifier")
     if abi is not None and needs_to_abort(program, code):
         return
     if abi is not None:

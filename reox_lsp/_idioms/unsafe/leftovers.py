@@ -11,10 +11,11 @@ from reox_lsp._domain.edits import Edit, Span
 from reox_lsp._idioms.unsafe.blocks import unsafe_blocks, unwrap
 from reox_lsp._idioms.unsafe.needs import needs_of
 from reox_lsp._idioms.unsafe.passing import is_swap_helper
-from reox_lsp._idioms.unsafe.program import Code, Point, Program, per_program
+from reox_lsp._idioms.unsafe.program import Code, Point, Program
 from reox_lsp._idioms.unsafe.proposal import Place, Proposal
 from reox_lsp._semantics.imports import imports_in
 from reox_lsp._semantics.invariants import comments_start
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._syntax.nodes import descendants, span_of
 
@@ -101,7 +102,7 @@ def _leftovers(program: Program, gone: set[Point], names: dict[Point, str]) -> I
                 yield from _import(program, entry, name)
 
 
-@per_program
+@remembered
 def _blocks(program: Program, code: Code) -> list[_Leftover]:
     needs = [need.point for need in needs_of(program, code)]
     return [

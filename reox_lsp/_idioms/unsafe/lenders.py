@@ -7,13 +7,23 @@ from tree_sitter import Node
 from reox_lsp._idioms.unsafe.addresses import Address, Form, address_of, borrowed_by, method_of, whole_place
 from reox_lsp._idioms.unsafe.parameters import borrowed_parameters, is_inline, target_of
 from reox_lsp._idioms.unsafe.passing import Passing, only_borrows, passings_in, swap_at
-from reox_lsp._idioms.unsafe.program import READING_MACROS, Code, Program, per_program
+from reox_lsp._idioms.unsafe.program import READING_MACROS, Code, Program
 from reox_lsp._semantics.access import steps_of
 from reox_lsp._semantics.inference import type_of, type_of_binding
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._semantics.scopes import Binding
 from reox_lsp._semantics.standard_methods import COMPUTING
 from reox_lsp._semantics.words import word_set
-from reox_lsp._syntax.expressions import STRINGS, arguments, is_part, operator, parent_of, part, with_brackets
+from reox_lsp._syntax.expressions import (
+    STRINGS,
+    arguments,
+    is_dereference,
+    is_part,
+    operator,
+    parent_of,
+    part,
+    with_brackets,
+)
 from reox_lsp._syntax.nodes import ancestors, descendants, enclosing
 
 # These give back nothing that borrows from their receiver.
@@ -37,7 +47,7 @@ def why_not_lent(program: Program, code: Code, address: Address) -> str:
     binding, name = address.binding(code), code.source.of(address.root(code))
     if binding is None or binding.is_doubtful:
         return f"`{name}` is no variable of the caller's"
-    steps = steps_of(code.source, address.place)
+    steps = steps_of(address.place)
     kinds = [type_of(code.analysis, step) for step in steps[:-1]]
     if not all(
         each.referent.is_sequence or each.referent.name == "tuple" or program.facts.is_struct(each.referent)
@@ -139,7 +149,7 @@ def _is_new_vector(code: Code, binding: Binding) -> bool:
     return value is not None and not is_replaced and _NEW_VECTOR.match(code.source.of(value)) is not None
 
 
-@per_program
+@remembered
 def _keeps_pointers(program: Program, _: None) -> bool:
     """Whether any `as_ptr` in the package is more than the argument of a call that only borrows."""
     for entry in (each for each in program.package.entries if b"_ptr" in each.text and not each.is_test):
@@ -151,13 +161,13 @@ def _keeps_pointers(program: Program, _: None) -> bool:
             if code.node.type != "function_item":
                 return True
             field = parent_of(code.node_at(at))
-            root = steps_of(code.source, field)[0]
+            root = steps_of(field)[0]
             if not _is_lent(program, code, root):
                 return True
     return False
 
 
-@per_program
+@remembered
 def _fate(program: Program, variable: tuple[Code, Binding]) -> str:
     return _fate_of(program, *variable, {variable[1]})
 
@@ -174,7 +184,7 @@ def _is_lent(program: Program, code: Code, use: Node) -> bool:
     if passing is not None:
         return _is_only_borrowed(program, passing)
     for outer in ancestors(use):
-        if outer.type == "unary_expression" and operator(code.source, outer) == "*":
+        if is_dereference(outer):
             address = address_of(program, code, outer.named_children[-1])
             if address and address.root(code) == use and address.form is Form.START:
                 return _fate_of_place(program, code, whole_place(code, outer)) == "unshared"
@@ -223,7 +233,7 @@ def _fate_of_use(program: Program, code: Code, use: Node, seen: set[Binding]) ->
 
 def _leaves_the_variable(code: Code, address: Address) -> bool:
     """Whether it is only a raw pointer that the variable holds, or a place behind one."""
-    steps = steps_of(code.source, address.place)
+    steps = steps_of(address.place)
     return address.form is Form.POINTER or any(
         type_of(code.analysis, each).name == "*" for each in steps[:-1]
     )

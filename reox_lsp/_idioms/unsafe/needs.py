@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from reox_lsp._idioms.unsafe.program import ADDRESS_MACROS, READING_MACROS, Code, Point, Program, per_program
+from reox_lsp._idioms.unsafe.program import ADDRESS_MACROS, READING_MACROS, Code, Point, Program
 from reox_lsp._semantics.c_library import is_harmless
 from reox_lsp._semantics.known_calls import unknown_calls
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._semantics.standard_methods import CHANGING, COMPUTING, READING
 from reox_lsp._semantics.types import STANDARD
@@ -38,7 +39,7 @@ class Need:
     harmless: Mention | None = None
 
 
-@per_program
+@remembered
 def needs_of(program: Program, code: Code) -> list[Need]:
     """Those in its unsafe code. A call of something unknown counts, and the compiler has the last word."""
     entry, package = code.entry, program.package

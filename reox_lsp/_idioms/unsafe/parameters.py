@@ -16,18 +16,27 @@ from reox_lsp._idioms.unsafe.addresses import (
     whole_place,
 )
 from reox_lsp._idioms.unsafe.passing import Passing, Swap, may_write, only_borrows, passings_in, swap_at
-from reox_lsp._idioms.unsafe.program import Code, Program, per_program
+from reox_lsp._idioms.unsafe.program import Code, Program
 from reox_lsp._semantics.inference import type_of
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._semantics.scopes import Binding
 from reox_lsp._semantics.standard_methods import COMPUTING, POINTER_STEPS
-from reox_lsp._syntax.expressions import arguments, is_part, operator, parent_of, part, with_brackets
+from reox_lsp._syntax.expressions import (
+    ASSIGNMENTS,
+    arguments,
+    is_dereference,
+    is_part,
+    operator,
+    parent_of,
+    part,
+    with_brackets,
+)
 from reox_lsp._syntax.nodes import ancestors, descendants, enclosing
 
 _MATCHING = ("match_expression", "let_condition", "let_declaration")
 # What holds one of these may be assigned to as a whole.
 _GROUPS = ("tuple_expression", "array_expression", "field_initializer")
-_ASSIGNMENTS = ("assignment_expression", "compound_assignment_expr")
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +79,7 @@ class Parameter:
 Parameters = dict[tuple[Entry, int], Parameter]
 
 
-@per_program
+@remembered
 def borrowed_parameters(program: Program, _: None) -> Parameters:
     found = {
         (code.entry, each.position): each
@@ -178,8 +187,11 @@ def _access(code: Code, use: Node) -> Access | None:
         index = next(iter(arguments(call)), None)
         pointer = with_brackets(parent_of(parent_of(call)) if index and further_step(code, index) else call)
     place = parent_of(pointer)
-    is_dereference = place.type == "unary_expression" and operator(code.source, place) == "*"
-    return Access(place, use, index) if is_dereference and (not index or can_be_index(code, index)) else None
+    return (
+        Access(place, use, index)
+        if is_dereference(place) and (not index or can_be_index(code, index))
+        else None
+    )
 
 
 def is_inline(code: Code, start: Node, place: Node) -> bool:
@@ -212,13 +224,13 @@ def is_written(program: Program, code: Code, start: Node) -> bool | None:
             method in COMPUTING or method in POINTER_STEPS or (held.name == "*" and method != "clone_from")
         )
         return False if (is_copied and is_known) or (held.name == "array" and method == "len") else None
-    if parent.type in _ASSIGNMENTS:
+    if parent.type in ASSIGNMENTS:
         return is_part(place, parent, "left")
     if parent.type in _MATCHING and any(each.type == "ref" for each in descendants(parent)):
         return None
     is_destructured = parent.type in (*_GROUPS, "arguments") and any(
         is_part(outer, parent_of(outer), "left")
-        and parent_of(outer).type in _ASSIGNMENTS
+        and parent_of(outer).type in ASSIGNMENTS
         and outer.type not in ("index_expression", "field_expression", "unary_expression")
         for outer in ancestors(parent)
     )

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from tree_sitter import Node
 
 from reox_lsp._idioms.unsafe.addresses import Address, Form, address_of
-from reox_lsp._idioms.unsafe.program import Code, Program, per_program
+from reox_lsp._idioms.unsafe.program import Code, Program
 from reox_lsp._semantics.c_library import BORROWERS, RETURNING_BORROWERS, c_name
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._semantics.words import word_set
 from reox_lsp._syntax.expressions import arguments, parent_of, part
@@ -45,7 +46,7 @@ class Swap:
     second: Address
 
 
-@per_program
+@remembered
 def passings_in(program: Program, code: Code) -> dict[Node, Passing]:
     """By the name that the address starts from."""
     found = {}
@@ -96,7 +97,7 @@ def may_write(program: Program, passing: Passing) -> bool:
     return name not in _READING and (passing.position == 0 or name.endswith("scanf"))
 
 
-@per_program
+@remembered
 def swap_at(program: Program, passing: Passing) -> Swap | None:
     code, call = passing.code, passing.call
     callee = program.callee(code, call)
@@ -118,7 +119,7 @@ def swap_at(program: Program, passing: Passing) -> Swap | None:
     return Swap(code, call, first, second) if is_fit and (first.index or second.index) else None
 
 
-@per_program
+@remembered
 def is_swap_helper(program: Program, entry: Entry) -> bool:
     """All that it does is to swap what its two pointers point to, which may be the same."""
     parameters = entry.parameters

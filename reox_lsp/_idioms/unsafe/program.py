@@ -3,9 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, wraps
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
 
 from tree_sitter import Node
 
@@ -15,9 +14,10 @@ from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._semantics.analysis import Analysis
 from reox_lsp._semantics.crate_facts import crate_facts
 from reox_lsp._semantics.exposure import library_of, promises_of
-from reox_lsp._semantics.imports import imports_in
+from reox_lsp._semantics.imports import STANDARD_CRATES, imports_in
 from reox_lsp._semantics.linkage import idle_names
 from reox_lsp._semantics.macros import FORMATTING, names_in_format_string
+from reox_lsp._semantics.memory import Memory, remembered
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._semantics.packages import package_of
 from reox_lsp._semantics.words import Mention
@@ -34,8 +34,6 @@ READING_MACROS = FORMATTING - {"trace", "debug", "info", "warn", "error"} | {
 ADDRESS_MACROS = frozenset({"addr_of", "addr_of_mut"})
 _MACRO_CALL = re.compile(rb"\b(\w+)!(?=\()")
 _DOC = re.compile(rb"//[/!]|/\*[*!]")
-_STANDARD_CRATES = ("std", "core", "alloc")
-_Answer = TypeVar("_Answer")
 # A byte of a file.
 Point = tuple[Path, int]
 
@@ -138,7 +136,7 @@ class Program:
         self.facts = crate_facts(
             (snapshot.texts[path] for path in self.package.files if path not in tests), dialect
         )
-        self.memory: dict[tuple[object, object], Any] = {}
+        self.memory: Memory = {}
         self._macros = frozenset(
             name for name in READING_MACROS | ADDRESS_MACROS if not self.facts.redefines_macro(name)
         )
@@ -182,9 +180,7 @@ class Program:
         return near if near and len(path) == 1 and not is_imported else named
 
     def is_standard(self, user: Entry, path: tuple[str, ...]) -> bool:
-        return all(
-            len(each) > 1 and each[0] in _STANDARD_CRATES for each in self.package.meanings(user, path)
-        )
+        return all(len(each) > 1 and each[0] in STANDARD_CRATES for each in self.package.meanings(user, path))
 
     def mention_at(self, code: Code, path: Node) -> Mention | None:
         return _mentions_by_end(self, code).get(path.end_byte)
@@ -253,22 +249,7 @@ class Program:
         return [example for text in texts if _DOC.search(text) for _, example in doc_examples(parse(text))]
 
 
-_Key = TypeVar("_Key")
-
-
-def per_program(question: Callable[[Program, _Key], _Answer]) -> Callable[[Program, _Key], _Answer]:
-    """Keeps each answer for as long as the program lives."""
-
-    @wraps(question)
-    def ask(program: Program, key: _Key) -> _Answer:
-        if (question, key) not in program.memory:
-            program.memory[question, key] = question(program, key)
-        return cast("_Answer", program.memory[question, key])
-
-    return ask
-
-
-@per_program
+@remembered
 def _mentions_by_end(_: Program, code: Code) -> dict[int, Mention]:
     return {code.entry.span_of(each.start, each.end).end: each for each in code.entry.words.mentions}
 

@@ -6,12 +6,14 @@ from reox_lsp._idioms.unsafe import headers
 from reox_lsp._idioms.unsafe.blocks import unsafe_blocks
 from reox_lsp._idioms.unsafe.covering import Cover, covers, wrap
 from reox_lsp._idioms.unsafe.needs import needs_of
-from reox_lsp._idioms.unsafe.program import Code, Program, per_program, place_of
+from reox_lsp._idioms.unsafe.program import Code, Program, place_of
 from reox_lsp._idioms.unsafe.proposal import Proposal
 from reox_lsp._semantics.invariants import guarded_state, relied_on, warns_callers
 from reox_lsp._semantics.known_calls import unknown_calls
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._semantics.outline import Entry
 from reox_lsp._semantics.pointers import pointer_depth
+from reox_lsp._syntax.nodes import modifier
 
 NEEDLESS, WIDE = "needless-unsafe", "wide-unsafe"
 
@@ -33,7 +35,7 @@ def made_safe(program: Program, rule: str) -> Iterator[Proposal]:
 
 def drop_unsafe(program: Program, proposal: Proposal, code: Code) -> None:
     """Its C interface is left to `private-abi`, which needs more evidence."""
-    if keyword := headers.modifier(code, "unsafe"):
+    if keyword := modifier(code.node, "unsafe"):
         proposal.remove_word(code, keyword)
     proposal.settled.update(use.point for use in program.uses(code.entry).found)
 
@@ -54,7 +56,7 @@ def _proposal(program: Program, group: list[Code], waits: bool) -> Proposal:
     return proposal
 
 
-@per_program
+@remembered
 def _new_blocks(program: Program, code: Code) -> list[Cover]:
     """Around its calls of the C library."""
     blocks = unsafe_blocks(code)
@@ -88,7 +90,7 @@ def _callees(program: Program, code: Code) -> list[Code]:
     return found
 
 
-@per_program
+@remembered
 def _verdicts(program: Program, _: None) -> tuple[dict[Entry, Code], dict[Code, str]]:
     """The functions that can be safe, and why the others that need nothing unsafe cannot."""
     safe = {

@@ -17,8 +17,8 @@ from reox_lsp._semantics.words import is_name, word_set, words_of
 from reox_lsp._syntax.expressions import (
     arguments,
     has_token,
+    is_dereference,
     operand,
-    operator,
     parent_of,
     part,
     with_brackets,
@@ -96,7 +96,7 @@ def is_only_read(program: Program, use: Use) -> bool:
     if is_written(program, code, use.node) is False:
         return True
     for outer in ancestors(use.node):
-        if outer.type == "unary_expression" and operator(code.source, outer) == "*":
+        if is_dereference(outer):
             address = address_of(program, code, operand(outer))
             if address and address.form is Form.START and address.root(code) == use.node:
                 return _is_shared(code, address) and is_written(program, code, outer) is False

@@ -5,16 +5,16 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from reox_lsp._domain.diffs import line_edits, unified_diff
+from reox_lsp._domain.diffs import diff_of, line_edits
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.lines import Lines
 from reox_lsp._domain.snapshot import FileChange, Snapshot, content_hash
 from reox_lsp._domain.verdicts import Evidence, Verdict
+from reox_lsp._domain.wording import counted
 from reox_lsp._engine.portions import Portion, with_portions
 from reox_lsp._engine.result import Result
 from reox_lsp._engine.subject import Subject
 from reox_lsp._lsp.backstage.marks import shown_file
-from reox_lsp._lsp.backstage.wording import counted
 from reox_lsp._lsp.contracts import Json, Mark, Preview
 from reox_lsp._proposers.patch_file import patched_texts
 
@@ -64,14 +64,10 @@ def _listed(index: int, before: Snapshot, portion: Portion, lines: Mapping[Path,
         "verdict": str(weakest.verdict),
         "evidence": str(weakest.evidence),
         "reason": weakest.reason,
-        "diff": _diff(before.root, before.changes_to(with_portions(before, [portion]))),
+        "diff": diff_of(before.changes_to(with_portions(before, [portion])), before.root),
     }
 
 
-def _diff(root: Path, changes: Sequence[FileChange]) -> str:
-    return "".join(unified_diff(os.path.relpath(each.path, root), each.old, each.new) for each in changes)
-
-
 def _diff_file(cache: Path, root: Path, heading: str, changes: Sequence[FileChange]) -> Path:
-    diff = _diff(root, changes)
+    diff = diff_of(changes, root)
     return shown_file(cache, f"preview-{content_hash(diff.encode())[:8]}.diff", f"reox: {heading}\n\n{diff}")

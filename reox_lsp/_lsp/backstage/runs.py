@@ -8,10 +8,11 @@ from pathlib import Path
 
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.verdicts import Verdict
+from reox_lsp._domain.wording import fenced
 from reox_lsp._engine.journal import FORMAT
 from reox_lsp._engine.past_runs import PastRun, Record, past_runs
 from reox_lsp._lsp.contracts import Json
-from reox_lsp._lsp.markdown import fenced, plain
+from reox_lsp._lsp.markdown import plain
 
 # The report is for reading. The goals list every attempt.
 _MOST_REPORTED = 200

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reox_lsp._domain.verdicts import SMOKE_TESTED, Evidence, Verdict
+from reox_lsp._domain.wording import counted
 from reox_lsp._engine.events import Attempt
 from reox_lsp._engine.gains import Gains
 from reox_lsp._engine.result import Result
@@ -82,10 +83,6 @@ def subset_failed(attempt: Attempt) -> str:
 
 def part_failed(attempt: Attempt) -> str:
     return f"the part that you applied is not verified by itself. Undo it. {refusal(attempt)}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def _cost(result: Result) -> str:

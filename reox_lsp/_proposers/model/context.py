@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
 
+from reox_lsp._domain.wording import fenced
 from reox_lsp._proposers.model.items import code_of, signature_of, title_of, used_by, users_of
-from reox_lsp._proposers.model.prompting import fenced
 from reox_lsp._proposers.model.view import View
 from reox_lsp._semantics.outline import Entry
 

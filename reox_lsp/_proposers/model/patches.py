@@ -10,10 +10,10 @@ from pydantic import AliasChoices, BaseModel, BeforeValidator, Field
 from reox_lsp._domain.edits import Span, apply_edits
 from reox_lsp._domain.lines import Lines
 from reox_lsp._domain.snapshot import Snapshot
+from reox_lsp._domain.wording import fenced
 from reox_lsp._proposers.model.items import called, is_leaf, title_of
 from reox_lsp._proposers.model.matching import nearest, places_of
 from reox_lsp._proposers.model.placing import addition, fitted, in_place_of, moved_to_its_user
-from reox_lsp._proposers.model.prompting import fenced
 from reox_lsp._proposers.model.replies import form_of, read
 from reox_lsp._proposers.model.view import LostMarkerError, View
 from reox_lsp._semantics.outline import Entry, outline_of
