@@ -22,7 +22,7 @@ from tree_sitter import Node
 from reox_lsp._domain.diffs import unified_diff
 from reox_lsp._domain.edits import Edit, apply_edits
 from reox_lsp._gates.tested.mutants import mutants_of
-from reox_lsp._semantics.modules import FilesOfTests
+from reox_lsp._semantics.files_of_tests import FilesOfTests
 from reox_lsp._syntax.items import items_of
 from reox_lsp._syntax.nodes import code_tokens, span_of
 from reox_lsp._syntax.source import Source, parse

@@ -12,7 +12,7 @@ from benchmarks.bench.records import Records
 from benchmarks.bench.steps import say, steps_of, take
 from benchmarks.bench.summary import summary_of
 from reox_lsp._domain.errors import ReoxError
-from reox_lsp._workspace.settings import check_settings
+from reox_lsp._workspace.settings_layers import check_settings
 
 _FAILED, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
 

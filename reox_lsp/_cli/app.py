@@ -3,27 +3,23 @@
 Those are imported late, so that no command waits for the modules of the others.
 """
 
-import asyncio
 import io
 import os
-import signal
 import sys
-from collections.abc import Coroutine
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
 from reox_lsp._cli import options, terminal
+from reox_lsp._cli.interrupting import finish
 from reox_lsp._cli.options import FindingsFormat, Format
 from reox_lsp._cli.scope import Scope
 from reox_lsp._domain.errors import ReoxError
-from reox_lsp._workspace.settings import Overrides
+from reox_lsp._workspace.settings_layers import Overrides
 
 _BAD_INPUT = 2
-_INTERRUPTED = 130
-_SECONDS_TO_STOP = 10
 
 app = typer.Typer(
     help="Makes Rust idiomatic, and shows that it still does the same thing.",
@@ -53,32 +49,6 @@ def run_app() -> None:
             ReoxError("that is a fault in reox, and no verdict. Please report it with the lines above.")
         )
         sys.exit(_BAD_INPUT)
-
-
-def _finish(work: Coroutine[None, None, int], mend: str = "") -> NoReturn:
-    """Ctrl-C and a request to terminate both cancel `work`, which ends its processes."""
-
-    async def guarded() -> int:
-        task, loop = asyncio.ensure_future(work), asyncio.get_running_loop()
-
-        def interrupt(*_: object) -> None:
-            # Code that is busy hears of no cancelling. Commands and writes are safe from a sudden end.
-            signal.signal(signal.SIGALRM, lambda *_: os._exit(_INTERRUPTED))
-            if not signal.getitimer(signal.ITIMER_REAL)[0]:
-                signal.setitimer(signal.ITIMER_REAL, _SECONDS_TO_STOP)
-            if not loop.is_closed():
-                loop.call_soon_threadsafe(task.cancel)
-
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            loop.add_signal_handler(number, lambda: None)  # It wakes the loop, whichever thread is signalled.
-            signal.signal(number, interrupt)
-        return await task
-
-    try:
-        raise typer.Exit(asyncio.run(guarded()))
-    except asyncio.CancelledError:
-        terminal.say("Interrupted. Nothing was written.", mend)
-        raise typer.Exit(_INTERRUPTED) from None
 
 
 def _show_version(wanted: bool) -> None:
@@ -116,7 +86,7 @@ def scan(
 
     flags = Overrides(flags=options.choices(select, ignore, exclude))
     scope = Scope(paths or (), lines or (), packages or (), since, shard)
-    _finish(scan_command.scan(scope, flags, form, check=check))
+    finish(scan_command.scan(scope, flags, form, check=check))
 
 
 @app.command()
@@ -175,7 +145,7 @@ def fix(
     scope = Scope(paths or (), lines or (), packages or (), since, shard)
     manner = fix_command.Manner(form, write, check, interactive, patches, time_limit, no_cache, jobs, cluster)
     mend = " The same command goes on from what was verified." * (goal is None and not no_cache)
-    _finish(fix_command.fix(scope, flags, Wish(goal, document, retry), manner), mend)
+    finish(fix_command.fix(scope, flags, Wish(goal, document, retry), manner), mend)
 
 
 @app.command()
@@ -207,7 +177,7 @@ def verify(
     checks = build_command, test_command, run_command, run_expect, run_timeout, no_sandbox
     cargo = options.cargo(features, all_features, no_default_features, target)
     flags = options.overrides(*checks, min_evidence=min_evidence, cargo=cargo)
-    _finish(verify_command.verify(path, patch, since, flags, form))
+    finish(verify_command.verify(path, patch, since, flags, form))
 
 
 @app.command()
@@ -263,7 +233,7 @@ def doctor(
     checks = build_command, test_command, run_command, run_expect, run_timeout, no_sandbox
     cargo = options.cargo(features, all_features, no_default_features, target)
     flags = options.overrides(*checks, model=model, base_url=base_url, cargo=cargo)
-    _finish(doctor_command.doctor(path, flags, form))
+    finish(doctor_command.doctor(path, flags, form))
 
 
 @app.command()

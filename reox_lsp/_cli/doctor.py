@@ -9,7 +9,7 @@ from reox_lsp._cli.options import Format
 from reox_lsp._cli.targets import single_subject
 from reox_lsp._engine.doctor import Diagnosis, Health, diagnose
 from reox_lsp._engine.events import Listener
-from reox_lsp._workspace.settings import Overrides
+from reox_lsp._workspace.settings_layers import Overrides
 
 _STYLES = {Health.OK: "green", Health.WARNING: "yellow", Health.ERROR: "bold red"}
 

@@ -26,7 +26,7 @@ from reox_lsp._engine.shares.pools import LocalPool, cluster_pool
 from reox_lsp._engine.subject import Subject
 from reox_lsp._engine.together import agreed
 from reox_lsp._engine.writing import write_run
-from reox_lsp._workspace.settings import Overrides
+from reox_lsp._workspace.settings_layers import Overrides
 
 _UNVERIFIED = 3
 

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.verdicts import Evidence
-from reox_lsp._workspace.settings import Overrides
+from reox_lsp._workspace.settings_layers import Overrides
 
 _CHECKS = "Checks"
 _MODEL = "Model"

@@ -12,7 +12,7 @@ from reox_lsp._idioms.manual import RULES
 from reox_lsp._idioms.own import OwnIdiom
 from reox_lsp._idioms.unsafe.catalog import UnsafeRule
 from reox_lsp._workspace.discovery import workspace_of
-from reox_lsp._workspace.settings import Overrides, load_settings
+from reox_lsp._workspace.settings_layers import Overrides, load_settings
 
 
 def rules(name: str | None, form: Format) -> None:

@@ -15,7 +15,7 @@ from reox_lsp._domain.wording import counted
 from reox_lsp._engine.bulk_scan import scan_all
 from reox_lsp._engine.survey import Survey
 from reox_lsp._idioms.choice import is_lint
-from reox_lsp._workspace.settings import Overrides
+from reox_lsp._workspace.settings_layers import Overrides
 
 
 async def scan(scope: Scope, flags: Overrides, form: FindingsFormat, *, check: bool) -> int:

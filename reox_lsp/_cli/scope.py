@@ -17,7 +17,7 @@ from reox_lsp._engine.shares.splitting import dealt
 from reox_lsp._engine.subject import Subject
 from reox_lsp._workspace import git, manifests
 from reox_lsp._workspace.discovery import existing
-from reox_lsp._workspace.settings import Overrides
+from reox_lsp._workspace.settings_layers import Overrides
 
 _RANGE = re.compile(r"(.+):([0-9]{1,9})(?:-([0-9]{1,9}))?", re.DOTALL)
 _SHARD = re.compile(r"([0-9]{1,4})/([0-9]{1,4})")

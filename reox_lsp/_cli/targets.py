@@ -8,7 +8,7 @@ from reox_lsp._domain.errors import ReoxError
 from reox_lsp._engine.subject import Subject
 from reox_lsp._workspace import manifests
 from reox_lsp._workspace.discovery import Kind, Workspace, discover, existing
-from reox_lsp._workspace.settings import Overrides, load_settings
+from reox_lsp._workspace.settings_layers import Overrides, load_settings
 
 
 def subjects(paths: Sequence[Path], flags: Overrides) -> list[tuple[Subject, list[Path]]]:

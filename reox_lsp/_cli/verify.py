@@ -12,7 +12,7 @@ from reox_lsp._domain.verdicts import Verdict
 from reox_lsp._engine.events import Attempt, Event
 from reox_lsp._engine.journal import journaled
 from reox_lsp._engine.verify import ItemVerdict, Verification, verify_patch, verify_since
-from reox_lsp._workspace.settings import Overrides
+from reox_lsp._workspace.settings_layers import Overrides
 from reox_lsp._workspace.text_files import read_as_utf8
 
 _EXIT_CODES = {Verdict.VERIFIED: 0, Verdict.REJECTED: 1, Verdict.UNVERIFIED: 3}

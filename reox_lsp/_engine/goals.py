@@ -13,7 +13,7 @@ from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._engine.survey import Survey
 from reox_lsp._proposers.clippy import goals_from_lints
 from reox_lsp._proposers.rules import goals_from_findings
-from reox_lsp._semantics.modules import FilesOfTests
+from reox_lsp._semantics.files_of_tests import FilesOfTests
 from reox_lsp._syntax.items import Item, items_of
 from reox_lsp._syntax.source import parse
 from reox_lsp._syntax.testing import spans_of_tests

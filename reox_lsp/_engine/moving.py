@@ -11,7 +11,7 @@ from reox_lsp._engine.events import Listener, Notice, Progress
 from reox_lsp._engine.result import Result, follow
 from reox_lsp._engine.session import open_project, with_saved_texts
 from reox_lsp._engine.subject import Subject
-from reox_lsp._semantics.reach import is_elsewhere
+from reox_lsp._semantics.edits_elsewhere import is_elsewhere
 from reox_lsp._syntax.source import parse
 
 

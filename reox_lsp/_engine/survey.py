@@ -19,7 +19,7 @@ from reox_lsp._idioms.finder import find
 from reox_lsp._idioms.own import OwnIdiom
 from reox_lsp._idioms.silence import Silence
 from reox_lsp._semantics.crate_facts import CrateFacts, crate_facts
-from reox_lsp._semantics.modules import FilesOfTests
+from reox_lsp._semantics.files_of_tests import FilesOfTests
 from reox_lsp._syntax.limits import limit_passed
 from reox_lsp._syntax.source import parse
 from reox_lsp._workspace import manifests

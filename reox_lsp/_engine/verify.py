@@ -22,7 +22,8 @@ from reox_lsp._proposers.patch_file import patched_texts, rewrite_between, text_
 from reox_lsp._syntax.items import items_of
 from reox_lsp._syntax.source import parse
 from reox_lsp._workspace import git
-from reox_lsp._workspace.settings import SETTINGS_FILE, Overrides, load_settings
+from reox_lsp._workspace.settings import SETTINGS_FILE
+from reox_lsp._workspace.settings_layers import Overrides, load_settings
 
 
 @dataclass(frozen=True)

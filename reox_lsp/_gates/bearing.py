@@ -11,7 +11,7 @@ from reox_lsp._domain.gate import Change
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._domain.trial import Trial
 from reox_lsp._gates.respelling import only_respells
-from reox_lsp._semantics.modules import FilesOfTests
+from reox_lsp._semantics.files_of_tests import FilesOfTests
 from reox_lsp._syntax.items import Item, items_of
 from reox_lsp._syntax.nodes import attributes, descendants, macro_name, name_of
 from reox_lsp._syntax.source import Source, parse, tree_cache

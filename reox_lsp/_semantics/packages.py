@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from reox_lsp._domain.snapshot import Snapshot
-from reox_lsp._semantics.modules import FilesOfTests
+from reox_lsp._semantics.files_of_tests import FilesOfTests
 from reox_lsp._semantics.outline import outline_of
 from reox_lsp._semantics.package import Package
 from reox_lsp._workspace import manifests

@@ -7,7 +7,7 @@ import pytest
 from reox_lsp._engine.session import open_project
 from reox_lsp._engine.subject import Subject
 from reox_lsp._workspace.discovery import workspace_of
-from reox_lsp._workspace.settings import Overrides, load_settings
+from reox_lsp._workspace.settings_layers import Overrides, load_settings
 from tests.boot.kernels import DRIVER, NEEDS_QEMU, edit, emulators, example_kernel
 
 pytestmark = NEEDS_QEMU

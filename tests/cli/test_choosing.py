@@ -7,7 +7,7 @@ from lsprotocol.types import DiagnosticSeverity
 
 from reox_lsp._domain.errors import ReoxError
 from reox_lsp._idioms.choice import Choice
-from reox_lsp._workspace.settings import Overrides, load_settings
+from reox_lsp._workspace.settings_layers import Overrides, load_settings
 from tests.lsp.session import editing
 from tests.workbench import REPOSITORY
 

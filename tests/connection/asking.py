@@ -10,7 +10,7 @@ from reox_lsp._engine.journal import journaled
 from reox_lsp._engine.metering import open_model
 from reox_lsp._engine.subject import Subject
 from reox_lsp._workspace.discovery import Kind, Workspace
-from reox_lsp._workspace.settings import Overrides, load_settings
+from reox_lsp._workspace.settings_layers import Overrides, load_settings
 
 KEY = "sk-test-5ecret0f7he7e57s-d0n07leak"
 SCHEMA = {

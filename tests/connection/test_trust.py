@@ -6,7 +6,7 @@ import pytest
 
 from reox_lsp._domain.chat import EndpointError
 from reox_lsp._proposers.model.endpoint import choose_endpoint
-from reox_lsp._workspace.settings import Overrides, load_settings
+from reox_lsp._workspace.settings_layers import Overrides, load_settings
 from tests.connection.asking import KEY, ask, request, stored, subject
 from tests.model_loop.scripts import DIGITS
 from tests.model_server import ModelServer

@@ -8,7 +8,7 @@ from reox_lsp._engine.session import open_project, start_session
 from reox_lsp._engine.subject import Subject
 from reox_lsp._gates.changes import changes_of
 from reox_lsp._workspace.discovery import workspace_of
-from reox_lsp._workspace.settings import Overrides, load_settings
+from reox_lsp._workspace.settings_layers import Overrides, load_settings
 
 
 async def reasons(bench, make_witness, replacements, file="src/lib.rs"):

@@ -4,7 +4,7 @@ import pytest
 
 from reox_lsp._domain.edits import Span
 from reox_lsp._domain.snapshot import Snapshot
-from reox_lsp._semantics.reach import is_elsewhere
+from reox_lsp._semantics.edits_elsewhere import is_elsewhere
 
 LIB = Path("/crate/src/lib.rs")
 TEXT = """

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from reox_lsp._domain.errors import ReoxError
-from reox_lsp._workspace.settings import Overrides, load_settings
+from reox_lsp._workspace.settings_layers import Overrides, load_settings
 
 
 def load(bench, text, **overrides):

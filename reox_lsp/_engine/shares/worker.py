@@ -23,7 +23,7 @@ from reox_lsp._engine.subject import Subject
 from reox_lsp._workspace.homes import workspace_cache
 from reox_lsp._workspace.mirror import Mirror
 from reox_lsp._workspace.model_key import withdraw_key
-from reox_lsp._workspace.settings import Overrides, load_settings
+from reox_lsp._workspace.settings_layers import Overrides, load_settings
 from reox_lsp._workspace.shadow import locked
 from reox_lsp._workspace.store import read_sealed, write_sealed
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from reox_lsp._domain.trial import Trial
 from reox_lsp._semantics.exposure import library_of
+from reox_lsp._semantics.files_of_tests import FilesOfTests
 from reox_lsp._semantics.imports import GLOB, imports_in
 from reox_lsp._semantics.linkage import idle_names
-from reox_lsp._semantics.modules import FilesOfTests
 from reox_lsp._semantics.outline import Entry, outline_of
 from reox_lsp._semantics.package import Package
 from reox_lsp._semantics.packages import by_package, package_of

@@ -19,7 +19,8 @@ from reox_lsp._syntax.nodes import name_of
 from reox_lsp._syntax.source import forget_trees, parse
 from reox_lsp._workspace.discovery import workspace_of
 from reox_lsp._workspace.homes import user_settings_file
-from reox_lsp._workspace.settings import SETTINGS_FILE, Overrides, Settings, check_settings, load_settings
+from reox_lsp._workspace.settings import SETTINGS_FILE, Settings
+from reox_lsp._workspace.settings_layers import Overrides, check_settings, load_settings
 
 _SHOWN_SECTIONS = re.compile(r"^## (?:Why|Example)\n(.*?)(?=^## |\Z)", re.MULTILINE | re.DOTALL)
 

@@ -16,7 +16,7 @@ from reox_lsp._syntax.items import items_of
 from reox_lsp._syntax.source import parse
 from reox_lsp._workspace.discovery import Workspace, discover, workspace_of
 from reox_lsp._workspace.model_key import adopt_keys
-from reox_lsp._workspace.settings import Overrides, load_settings
+from reox_lsp._workspace.settings_layers import Overrides, load_settings
 
 
 def subject_of(workspace: Workspace, state: State) -> Subject:

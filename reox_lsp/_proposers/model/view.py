@@ -10,7 +10,7 @@ from reox_lsp._domain.edits import Edit, OffsetMap, Span, apply_edits, inverse
 from reox_lsp._domain.lines import BOM, line_end_at, with_line_end
 from reox_lsp._domain.snapshot import Snapshot, content_hash
 from reox_lsp._semantics.exposure import exposed
-from reox_lsp._semantics.modules import FilesOfTests
+from reox_lsp._semantics.files_of_tests import FilesOfTests
 from reox_lsp._semantics.outline import Entry, outline_of
 from reox_lsp._semantics.package import Package
 from reox_lsp._syntax.comments import doc_examples, with_comments

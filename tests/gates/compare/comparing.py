@@ -13,7 +13,7 @@ from reox_lsp._engine.subject import Subject
 from reox_lsp._gates.changes import changes_of
 from reox_lsp._gates.compare.witness import CompareWitness
 from reox_lsp._workspace.discovery import workspace_of
-from reox_lsp._workspace.settings import Overrides, load_settings
+from reox_lsp._workspace.settings_layers import Overrides, load_settings
 
 PASSED = "passed"
 # `«name: old ⇒ new»`. The marks of one name in one file are one rewrite.

@@ -12,7 +12,7 @@ from reox_lsp._engine.subject import Subject
 from reox_lsp._gates.changes import changes_of
 from reox_lsp._gates.identical.witness import IdenticalWitness
 from reox_lsp._workspace.discovery import workspace_of
-from reox_lsp._workspace.settings import Overrides, load_settings
+from reox_lsp._workspace.settings_layers import Overrides, load_settings
 
 EDIT = re.compile("«(.*?)¦(.*?)»".encode(), re.DOTALL)
 EXPECTATION = re.compile(rb"//~ (.*)")
