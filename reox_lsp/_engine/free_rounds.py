@@ -12,7 +12,7 @@ from reox_lsp._engine.batch import Pace
 from reox_lsp._engine.checkpoints import Checkpoint, Unmet
 from reox_lsp._engine.course import Course, Moves
 from reox_lsp._engine.events import Attempt, Notice
-from reox_lsp._engine.goals import apart_from, clippy_goals, independent, rule_goals
+from reox_lsp._engine.goals import apart_from, clippy_goals, independent, rule_goals, under_new_headers
 from reox_lsp._engine.judge import Ruling
 
 
@@ -109,13 +109,16 @@ class FreeRounds:
         course.waiting = 0
         if judgement.verified is not None and course.has_seen(judgement.verified.result):
             return False
+        # A function whose signature changes cannot be compared by itself, but in the next round it can.
+        weak = [each.rewrite for each in judgement.rulings if each.verdict is Verdict.UNVERIFIED]
+        hindered = under_new_headers(weak, chosen, course.latest)
         for ruling in judgement.rulings:
-            self._record(ruling)
+            self._record(ruling, is_hindered=ruling.rewrite in hindered)
         if judgement.verified is not None:
             course.advance(judgement.verified.result)
         return True
 
-    def _record(self, ruling: Ruling) -> None:
+    def _record(self, ruling: Ruling, *, is_hindered: bool) -> None:
         rewrite = ruling.rewrite
         earlier = self._unmet.pop(_key(rewrite), None)
         attempt = self.course.record(ruling, earlier.attempt.goal if earlier else self.course.new_goal())
@@ -123,11 +126,13 @@ class FreeRounds:
             extent = rewrite.extents().get(rewrite.path, rewrite.span)
             self._unmet[_key(rewrite)] = Unmet(
                 attempt,
-                earlier.tries + 1 if earlier else 1,
+                (earlier.tries if earlier else 0) + (not is_hindered),
                 rewrite.span,
                 extent,
                 # A rule's second rewrite changes less, and so needs less evidence.
-                attempt.verdict is Verdict.UNVERIFIED and rewrite.proposer is not Proposer.RULE,
+                attempt.verdict is Verdict.UNVERIFIED
+                and rewrite.proposer is not Proposer.RULE
+                and not is_hindered,
             )
 
     def _follow(self, moves: Moves) -> None:

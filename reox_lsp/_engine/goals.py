@@ -83,6 +83,22 @@ def apart_from(rules: Sequence[Rewrite], advice: Sequence[Rewrite], snapshot: Sn
     return [each for each in advice if all(is_free(*place) for place in items(each))]
 
 
+def under_new_headers(rewrites: Sequence[Rewrite], others: Sequence[Rewrite], base: Snapshot) -> set[Rewrite]:
+    """Those that edit no signature, in a function whose signature one of the `others` edits."""
+
+    def functions(rewrite: Rewrite, *, in_header: bool) -> Iterator[tuple[Path, str]]:
+        for file in rewrite.files:
+            for edit in file.edits:
+                item = items_of(parse(base.texts[file.path])).at(edit.span)
+                body = item.node.child_by_field_name("body") if item and item.is_function else None
+                if item and body and in_header == (edit.start < body.start_byte):
+                    yield file.path, item.key
+
+    changed = {each for other in others for each in functions(other, in_header=True)} if rewrites else set()
+    within = (each for each in rewrites if not any(functions(each, in_header=True)))
+    return {each for each in within if not changed.isdisjoint(functions(each, in_header=False))}
+
+
 def independent(rewrites: Iterable[Rewrite]) -> list[Rewrite]:
     """Those with extents of their own, smallest first. The rest are proposed afresh in the next round."""
     taken: dict[Path, list[Span]] = defaultdict(list)

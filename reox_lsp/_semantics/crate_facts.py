@@ -238,7 +238,7 @@ class _File:
     unread: list[bytes | frozenset[Declaration]] = field(compare=False)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=1 << 15)
 def _declared_in(file: _File) -> frozenset[Declaration]:
     given = file.unread.pop()
     return _shared(declarations(parse(given)) if isinstance(given, bytes) else given)

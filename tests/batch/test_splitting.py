@@ -138,3 +138,25 @@ def test_a_workspace_has_a_say_in_the_rewrites_of_one_that_it_is_built_from(benc
     reply = bench.reox("fix", "--write", *order)
     assert "does not pass its test gate: test `pinned` fails" in reply.err
     assert (cast("one") in bench.read("app/src/lib.rs"), bench.read("dep/src/lib.rs")) == (False, cast("two"))
+
+
+def test_a_rewrite_is_tried_again_without_the_change_to_the_signature_around_it(bench):
+    code = """
+        fn total(xs: &Vec<u32>) -> u32 {
+            let mut sum = 1u32;
+            for i in 0..xs.len() {
+                sum = sum.wrapping_mul(31) ^ xs[i];
+            }
+            sum
+        }
+
+        fn main() {
+            let xs: Vec<u32> = std::env::args().map(|it| it.len() as u32).collect();
+            println!("{}", total(&xs));
+        }
+    """
+    bench.write({"Cargo.toml": manifest(), "src/main.rs": code})
+    assert verdicts(bench.fix("--select=index-loop,specific-parameter")) == [
+        ("src/main.rs", "index-loop", "verified"),
+        ("src/main.rs", "specific-parameter", "unverified"),
+    ]
