@@ -123,12 +123,14 @@ def spending_of(exchange: Record) -> Spending:
     return Spending(1, int(exchange["replay_of"] is not None), **costs)
 
 
+def runs_matching(name: str) -> list[PastRun]:
+    """Of every workspace: those whose name starts or ends so."""
+    return [run for run in past_runs() if run.name.startswith(name) or run.name.endswith(name)]
+
+
 def find_run(name: str, cwd: Path) -> PastRun:
     """By its name, the start or end of that, or `last`."""
-    if name == "last":
-        found = past_runs(cwd)[:1]
-    else:
-        found = [run for run in past_runs() if run.name.startswith(name) or run.name.endswith(name)]
+    found = past_runs(cwd)[:1] if name == "last" else runs_matching(name)
     if len(found) != 1:
         problem = f"{len(found)} runs match {name!r}" if found else f"there is no run {name!r} for {cwd}"
         raise ReoxError(f"{problem}. `reox log --all` lists the runs.")

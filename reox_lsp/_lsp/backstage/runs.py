@@ -10,7 +10,7 @@ from reox_lsp._domain.errors import ReoxError
 from reox_lsp._domain.verdicts import Verdict
 from reox_lsp._domain.wording import fenced
 from reox_lsp._engine.journal import FORMAT
-from reox_lsp._engine.past_runs import PastRun, Record, past_runs
+from reox_lsp._engine.past_runs import PastRun, Record, past_runs, runs_matching
 from reox_lsp._lsp.contracts import Json
 from reox_lsp._lsp.markdown import plain
 
@@ -65,7 +65,7 @@ def _in(folders: Sequence[Path]) -> list[PastRun]:
 
 
 def _named(name: str) -> PastRun:
-    found = [run for run in past_runs() if run.name.startswith(name) or run.name.endswith(name)]
+    found = runs_matching(name)
     if len(found) != 1:
         raise ReoxError(f"{len(found) or 'no'} runs match {name!r}. `reox log --all` lists the runs.")
     return found[0]
