@@ -87,7 +87,7 @@ class Testimony:
 
 
 class Witness(Protocol):
-    """A gate that can give evidence for changes."""
+    """A source of evidence for changes, which the last gate asks."""
 
     name: str
     evidence: Evidence

@@ -1,4 +1,4 @@
-"""The one home of subprocesses. Each runs at low priority, within limits, and leaves nothing behind."""
+"""Starts outside programs. A `Command` runs at low priority, within limits, and leaves nothing behind."""
 
 import asyncio
 import os
