@@ -75,9 +75,12 @@ def apart_from(rules: Sequence[Rewrite], advice: Sequence[Rewrite], snapshot: Sn
             found = items_of(parse(snapshot.texts[file.path]))
             yield from ((file.path, found.at(edit.span)) for edit in file.edits)
 
+    @cache
+    def is_safe(path: Path, span: Span) -> bool:
+        return b"unsafe" not in span.of(snapshot.texts[path])
+
     def is_free(path: Path, item: Item | None) -> bool:
-        is_safe = item and item.is_function and b"unsafe" not in item.span.of(snapshot.texts[path])
-        return bool(item and is_safe and (path, item.key) not in taken)
+        return bool(item and item.is_function and (path, item.key) not in taken and is_safe(path, item.span))
 
     taken = {(path, item.key) for rule in rules for path, item in items(rule) if item} if advice else set()
     return [each for each in advice if all(is_free(*place) for place in items(each))]

@@ -16,6 +16,7 @@ from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._domain.trial import Trial
 from reox_lsp._semantics.cfg import Predicate, feature_of
 from reox_lsp._semantics.cfg_dependence import CfgDependence, enclosing_predicates
+from reox_lsp._semantics.memory import remembered
 from reox_lsp._syntax.items import Item, items_of
 from reox_lsp._syntax.nodes import COMMENTS, descendants, name_of, span_of
 from reox_lsp._syntax.source import Source, parse, tree_cache
@@ -135,7 +136,7 @@ class Configurations:
         sides = []
         for source, spans in self._texts(change):
             item = items_of(source).by_key.get(change.item)
-            if item is None or b"cfg" not in item.span.of(source.text) or not spans:
+            if item is None or not spans or not _has_cfg(source, item.span):
                 sides.append(tuple(spans))
                 continue
             every = sorted({*spans, *_configured_statements(source, hull(spans))})
@@ -207,3 +208,8 @@ def _may_be_compiled(source: Source, span: Span, values: Values) -> bool:
         for predicate in predicates
         if predicate.atoms() and predicate.atoms() <= values.keys()
     )
+
+
+@remembered
+def _has_cfg(source: Source, span: Span) -> bool:
+    return b"cfg" in span.of(source.text)

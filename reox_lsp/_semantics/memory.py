@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, Protocol, TypeVar, cast
 
-Memory = dict[tuple[object, Hashable], Any]
+Memory = dict[Any, Any]
 
 
 class _Remembering(Protocol):

@@ -62,11 +62,24 @@ def has_attribute(statement: Node) -> bool:
 
 def is_value_of_block(statement: Node) -> bool:
     block, has_semicolon = parent_of(statement), statement.child_count and statement.children[-1].type == ";"
-    if has_semicolon or block.type != "block":
-        return False
-    # A step to a sibling would start from the root.
-    later = (block.named_child(index) for index in reversed(range(block.named_child_count)))
-    return next((each for each in later if each and each.type not in COMMENTS), None) == statement
+    return not has_semicolon and block.type == "block" and last_code_child(block) == statement
+
+
+def last_code_child(node: Node) -> Node | None:
+    """Without listing them all, since a body may have many thousands."""
+    later = (node.named_child(index) for index in reversed(range(node.named_child_count)))
+    return next((each for each in later if each and each.type not in COMMENTS), None)
+
+
+def entry_of(block: Node) -> int:
+    """Just inside its brace, but after inner attributes and docs, which have to come first."""
+    offset = block.start_byte
+    for child in filter(None, map(block.child, range(block.child_count))):
+        if child.type in ("{", "inner_attribute_item") or child.child_by_field_name("inner") is not None:
+            offset = child.end_byte
+        elif child.type not in COMMENTS and offset > block.start_byte:
+            break
+    return offset
 
 
 def branch_values(branching: Node) -> list[Node | None]:

@@ -13,6 +13,7 @@ from reox_lsp._workspace.manifests import MANIFEST
 from reox_lsp._workspace.model_key import is_env_file, key_files, secrets_near, without_key
 from reox_lsp._workspace.snapshots import signature
 from reox_lsp._workspace.store import read_cache, write_cache
+from reox_lsp._workspace.writer import content_of
 
 _ABSOLUTE_PATH_KEY = re.compile(rb"""(\b(?:path|directory)\s*=\s*["'])(/[^"']*)""")
 
@@ -84,7 +85,7 @@ class Mirror:
         restored = self._recorded(path)[0] == written
         keeps_age = path not in snapshot.texts and restored
         if is_new and original is not None:
-            keeps_age = path not in snapshot.texts or _content(path) == content
+            keeps_age = path not in snapshot.texts or content_of(path) == content
         now = time.time_ns()
         age = min(original.st_mtime_ns, now) if keeps_age and original is not None else now
         os.utime(copy, ns=(age, age))
@@ -178,12 +179,5 @@ def remove(path: Path) -> None:
 def _status(path: Path) -> os.stat_result | None:
     try:
         return path.stat()
-    except OSError:
-        return None
-
-
-def _content(path: Path) -> bytes | None:
-    try:
-        return path.read_bytes()
     except OSError:
         return None

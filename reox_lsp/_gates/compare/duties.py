@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from reox_lsp._domain.edits import Span
 from reox_lsp._domain.gate import Change
@@ -141,7 +142,7 @@ class _Walk:
         # Where nothing can be called, no probe could fire.
         for is_new, found in versions if not onward or onward.duties.functions else ():
             probes |= self._probes(found, body_tokens(found) if is_whole else spans[is_new], is_new)
-        counts = [Counter(_UNSEEN_BY_RUNNING.findall(found.code)) for _, found in versions]
+        counts = [_unseen_by_running(found.code) for _, found in versions]
         if counts[0] != (counts[1] if len(counts) == 2 else Counter()):
             self._lack(Why.UNSEEN, versions[0][1].name)
         if onward:
@@ -340,6 +341,12 @@ class _Walk:
 
     def _lack(self, why: Why, detail: str = "") -> None:
         self.duties.lacks.append((why, detail))
+
+
+@lru_cache(maxsize=2)
+def _unseen_by_running(code: bytes) -> Counter[bytes]:
+    """The changes of one function come one after another."""
+    return Counter(_UNSEEN_BY_RUNNING.findall(code))
 
 
 def _can_see(user: Declaration, module: Module) -> bool:

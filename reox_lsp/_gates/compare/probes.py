@@ -14,6 +14,7 @@ from reox_lsp._gates.reach.sites import Form, Site, sites_for
 from reox_lsp._syntax.expressions import parent_of
 from reox_lsp._syntax.nodes import COMMENTS, code_children, code_tokens, enclosing, nearest, span_of
 from reox_lsp._syntax.source import Source
+from reox_lsp._syntax.statements import last_code_child
 
 # These evaluate their arguments as a function does, so read as calls they can hold probes.
 _LIKE_CALLS = re.compile(
@@ -21,7 +22,7 @@ _LIKE_CALLS = re.compile(
 )
 _CONST_FN = re.compile(rb"\bconst(?=\s+(?:unsafe\s+)?(?:extern\s+(?:\"\w+\"\s+)?)?fn\b)")
 _ASSERTION = re.compile(r"(?:debug_)?assert(_eq|_ne)?!")
-_PANIC = re.compile(r"(?:panic|unreachable|unimplemented|todo)!")
+_PANIC = re.compile(rb"(?:panic|unreachable|unimplemented|todo)!")
 _HARMLESS_ATTRIBUTE = re.compile(r"#!?\[\s*(?:inline|must_use|cold|doc|allow|expect|warn|deny|rustfmt)\b")
 _LOCAL_DECLARATION = re.compile(r"(?!function_|attribute_|inner_)\w+_item|use_declaration")
 
@@ -135,5 +136,5 @@ def _outside_message(source: Source, span: Span) -> Span:
 
 def _ends_in_panic(source: Source, span: Span) -> bool:
     branch: Node | None = enclosing(source.node_at(span), {"block", "match_arm", "closure_expression"})
-    last = code_children(branch)[-1:] if branch else []
-    return any(_PANIC.match(source.of(node)) for node in last)
+    last = last_code_child(branch) if branch else None
+    return last is not None and bool(_PANIC.match(source.text, *last.byte_range))

@@ -16,8 +16,9 @@ from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._gates.identical.outline import emitted_parts
 from reox_lsp._gates.identical.pieces import Kind, Place, end_of_container
 from reox_lsp._syntax.items import Item
-from reox_lsp._syntax.nodes import COMMENTS, attribute_text, attributes, code_text, name_of, outer_attributes
+from reox_lsp._syntax.nodes import attribute_text, attributes, code_text, name_of, outer_attributes
 from reox_lsp._syntax.source import Source, parse
+from reox_lsp._syntax.statements import entry_of
 
 _OWN_SYMBOL = re.compile(r'(?:unsafe\()?(?:no_mangle|export_name="([^"]*)")\)?')
 # A position that is reported is as free to move as that of a panic.
@@ -60,17 +61,6 @@ def kept(value: str, edition: int) -> str:
     if edition == _FIRST_EDITION:
         return f"{{ extern crate core as __reox_core; {call} }};"
     return call.replace("__reox_core", "::core")
-
-
-def entry_of(block: Node) -> int:
-    """Just inside its brace, but after inner attributes and docs, which have to come first."""
-    offset = block.start_byte + 1
-    for child in block.named_children:
-        if child.type == "inner_attribute_item" or child.child_by_field_name("inner") is not None:
-            offset = child.end_byte
-        elif child.type not in COMMENTS:
-            break
-    return offset
 
 
 def _anchor(snapshot: Snapshot, place: Place, edition: int) -> Iterator[Edit]:

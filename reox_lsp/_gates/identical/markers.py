@@ -8,7 +8,7 @@ from itertools import takewhile
 from tree_sitter import Node
 
 from reox_lsp._domain.edits import Edit, Span
-from reox_lsp._gates.identical.anchors import entry_of, kept
+from reox_lsp._gates.identical.anchors import kept
 from reox_lsp._gates.identical.pieces import Place
 from reox_lsp._syntax.expressions import parent_of
 from reox_lsp._syntax.nodes import (
@@ -21,6 +21,7 @@ from reox_lsp._syntax.nodes import (
     span_of,
 )
 from reox_lsp._syntax.source import Source
+from reox_lsp._syntax.statements import entry_of
 
 _FIRST_NUMBER = 7_351_902_846_000_000_000
 _NUMBER = re.compile(r"7351902846(?<!\w7351902846)\d{9}(?!\d)")

@@ -25,6 +25,7 @@ from reox_lsp._syntax.nodes import (
     span_of,
 )
 from reox_lsp._syntax.source import Source
+from reox_lsp._syntax.statements import entry_of
 
 _COMPILE_TIME = frozenset({"const_item", "static_item", "const_block", "enum_item", "macro_definition"})
 _DECLARATIONS = re.compile(r"\w+_item|use_declaration|extern_crate_declaration|macro_definition")
@@ -63,7 +64,7 @@ def sites_for(source: Source, span: Span, is_standard_macro: Callable[[str], boo
     """All of them have to fire."""
     node = source.node_at(span)
     function = _function_around(node)
-    helper = _entry_of(_body(function))
+    helper = entry_of(_body(function))
     if function.has_error:
         path = list(takewhile(lambda step: step != function, ancestors(node)))
         if any(step.has_error for step in path[:-1]):
@@ -102,7 +103,7 @@ def _site_at(
 
     def start_of(code: Node) -> Site:
         if code.type == "block":
-            return Site(Span(_entry_of(code), _entry_of(code)), Form.ENTRY, helper)
+            return Site(Span(entry_of(code), entry_of(code)), Form.ENTRY, helper)
         return Site(span_of(code), Form.BEFORE, helper)
 
     if parent is None:
@@ -187,14 +188,3 @@ def _body(node: Node) -> Node:
     if body is None:
         raise UnobservableError("sits in a statement that reox cannot parse")
     return body
-
-
-def _entry_of(block: Node) -> int:
-    """Just inside its brace, but after inner attributes and docs, which have to come first."""
-    offset = block.start_byte
-    for child in block.children:
-        if child.type in ("{", "inner_attribute_item") or child.child_by_field_name("inner") is not None:
-            offset = child.end_byte
-        elif child.type not in COMMENTS and offset > block.start_byte:
-            break
-    return offset
