@@ -1,5 +1,6 @@
 """`reox apply`, `undo`, `init` and `clean`: the commands that judge nothing."""
 
+import os
 from pathlib import Path
 
 from reox_lsp._cli import terminal
@@ -15,7 +16,7 @@ from reox_lsp._workspace.template import write_template
 
 def settle(*paths: Path) -> dict[str | None, PastRun]:
     """The runs whose write a crash cut short, by what has now become of them."""
-    settled = settle_writes([Path.cwd(), *(path.resolve() for path in paths)])
+    settled = settle_writes([Path.cwd(), *(Path(os.path.realpath(path)) for path in paths)])
     for _, _, sentence in settled:
         terminal.say(("note: ", "bold cyan"), sentence)
     return {ending: run for run, ending, _ in settled}

@@ -98,4 +98,4 @@ def path_of(uri: str) -> Path | None:
         "localhost",
         os.uname().nodename.lower(),
     )
-    return Path(os.fsdecode(name)).resolve() if is_local and name and b"\0" not in name else None
+    return Path(os.path.realpath(os.fsdecode(name))) if is_local and name and b"\0" not in name else None

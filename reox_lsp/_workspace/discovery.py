@@ -60,7 +60,7 @@ def existing(given: Path) -> Path:
     path = given.resolve()
     if path.name == manifests.MANIFEST:
         return path.parent
-    if not path.is_dir() and path.suffix != ".rs":
+    if not path.is_dir() and not (path.suffix == ".rs" and path.is_file()):
         raise ReoxError(
             f"{given} is not a Rust file. Give the path of a workspace, crate, folder or .rs file."
         )

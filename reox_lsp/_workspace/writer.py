@@ -18,18 +18,18 @@ def write_changes(changes: Sequence[FileChange], mend: str) -> None:
     done: list[FileChange] = []
     try:
         for change in changes:
-            _stage(change.path.resolve(), change.new)
+            _stage(_real(change.path), change.new)
         for change in changes:
             _require_old(change, mend)
         for change in changes:
             _require_old(change, mend)
             done.append(change)
-            _put_in_place(change.path.resolve())
+            _put_in_place(_real(change.path))
     except BaseException as error:
         discard_staged(changes)
         for written in (each for each in done if content_of(each.path) == each.new):
-            _stage(written.path.resolve(), written.old)
-            _put_in_place(written.path.resolve())
+            _stage(_real(written.path), written.old)
+            _put_in_place(_real(written.path))
         if isinstance(error, OSError):
             raise ReoxError(
                 f"cannot write {change.path}: {error.strerror}, so nothing was written. Mend that first."
@@ -40,19 +40,24 @@ def write_changes(changes: Sequence[FileChange], mend: str) -> None:
 def discard_staged(changes: Sequence[FileChange]) -> None:
     for change in changes:
         with suppress(OSError):
-            _staged(change.path.resolve()).unlink()
+            _staged(_real(change.path)).unlink()
 
 
 def content_of(path: Path) -> bytes | None:
     try:
-        return path.read_bytes()
+        return path.read_bytes() if path.is_file() else None
     except OSError:
         return None
 
 
 def _require_old(change: FileChange, mend: str) -> None:
-    if change.path.read_bytes() != change.old:
+    if content_of(change.path) != change.old:
         raise ReoxError(f"{change.path} has changed since, so nothing was written. {mend}")
+
+
+def _real(path: Path) -> Path:
+    """`Path.resolve` raises no OSError for a loop of links."""
+    return Path(os.path.realpath(path))
 
 
 def _staged(path: Path) -> Path:

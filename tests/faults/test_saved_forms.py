@@ -1,5 +1,7 @@
 """A file as people save it gets the rewrites of a clean one, and keeps its own form."""
 
+import os
+
 import pytest
 
 from tests.workbench import manifest
@@ -63,3 +65,10 @@ def test_every_form_and_place_of_a_file(bench):
     assert {name: bench.read(name) for name in places} == {name: form(NEW) for name, form in places.items()}
     assert bench.read("apart/src/lib.rs") == OLD
     assert (bench.reox("fix", "--write", "apart").code, bench.read("apart/src/lib.rs")) == (0, NEW)
+
+
+@pytest.mark.parametrize("command", ["scan", "fix"])
+@pytest.mark.parametrize("make", [os.mkfifo, lambda file: file.symlink_to(file.name)])
+def test_what_only_has_the_name_of_a_rust_file_is_refused(bench, command, make):
+    make(bench.crate("") / "src/odd.rs")
+    assert bench.reox(command, "src/odd.rs").code == 2

@@ -122,6 +122,8 @@ def test_modes_and_links_stay(shown):
         (lambda file: file.chmod(0o444), "the file is read-only"),
         (lambda file: file.write_text("typed"), "has changed since"),
         (lambda file: file.unlink(), "No such file"),
+        (lambda file: file.unlink() or file.symlink_to(file.name), "levels of symbolic links"),
+        (lambda file: file.unlink() or os.mkfifo(file), "has changed since"),
     ],
 )
 def test_one_file_that_cannot_be_written_stops_them_all(shown, spoil, cause):
