@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,8 +14,11 @@ from reox_lsp._syntax.nodes import ancestors, name_of, outer_attributes
 from reox_lsp._syntax.source import Source
 
 MODULE_DECLARATION = re.compile(rb"(mod)(?<!\wmod)\s+(?:r#)?\w+\s*;")
-_INCLUDE = re.compile(rb'include(?<!\winclude)(?:_str|_bytes)?\s*!\s*[(\[{]\s*"([^"\\\0]+)"')
-_PATH_ATTRIBUTE = re.compile(r'\bpath\s*=\s*"([^"\\\0]+)"')
+_STRING = rb'(?:r(#*)"([^\0\n]+?)"\1|"((?:[^"\\\0]|\\[^\0])+)")'
+_INCLUDE = re.compile(rb"include(?<!\winclude)(?:_str|_bytes)?\s*!\s*[(\[{]\s*" + _STRING)
+_PATH_ATTRIBUTE = re.compile(rb"\bpath\s*=\s*" + _STRING)
+# Not those of control characters, which stay as they are written, and so name no file.
+_ESCAPE = re.compile(rb"""\\(?:([\\"'])|x([2-7][0-9a-fA-F])|u\{([0-9a-fA-F]{1,6})\}|\r?\n\s*)""")
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,7 @@ class Inclusion:
 
 def inclusions(source: Source, path: Path) -> Iterator[Inclusion]:
     for match in _INCLUDE.finditer(source.text):
-        yield Inclusion(Span(*match.span()), (_joined(path.parent, os.fsdecode(match[1])),))
+        yield Inclusion(Span(*match.span()), (_joined(path.parent, _value(match)),))
     for match in MODULE_DECLARATION.finditer(source.text):
         node = source.node_at(Span(*match.span(1))).parent
         if node is not None and node.type == "mod_item":
@@ -60,7 +64,19 @@ def _files_named(name: str, folders: list[Path]) -> tuple[Path, ...]:
 
 
 def _path_attributes(source: Source, module: Node) -> list[str]:
-    return [given for node in outer_attributes(module) for given in _PATH_ATTRIBUTE.findall(source.of(node))]
+    marks = (node.byte_range for node in outer_attributes(module))
+    return [_value(given) for mark in marks for given in _PATH_ATTRIBUTE.finditer(source.text, *mark)]
+
+
+def _value(string: re.Match[bytes]) -> str:
+    return os.fsdecode(string[2] or _ESCAPE.sub(_unescaped, string[3]))
+
+
+def _unescaped(escape: re.Match[bytes]) -> bytes:
+    if digits := escape[2] or escape[3]:
+        code = int(digits, 16)
+        return chr(code).encode(errors="replace") if 0 < code <= sys.maxunicode else escape[0]
+    return escape[1] or b""
 
 
 def _name(source: Source, module: Node) -> str:

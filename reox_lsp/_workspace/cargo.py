@@ -31,6 +31,7 @@ class Cargo:
         self.plan = Plan(self._scope)
         self._shadow = shadow
         self._seconds = seconds
+        self.files_read: dict[Path, set[Path]] = {}
         self._has_cleaned = False
         self._artifacts: tuple[Artifact, ...] = ()
 
@@ -163,7 +164,7 @@ class Cargo:
             finished = await self._run_past_damage(command)
             output = read_output(finished.stdout, self._shadow.original_of)
             self._artifacts = output.artifacts
-            sources, stale = self._audit(snapshot)
+            sources, stale = self._audit(snapshot, is_check=arguments[0] in ("check", "clippy"))
             if not stale:
                 break
             if is_second_try:
@@ -189,14 +190,18 @@ class Cargo:
         await process.run(self._shadow.command(["cargo", "clean"], self._seconds))
         return await process.run(command)
 
-    def _audit(self, snapshot: Snapshot) -> tuple[frozenset[Path], set[str]]:
+    def _audit(self, snapshot: Snapshot, *, is_check: bool) -> tuple[frozenset[Path], set[str]]:
         """The files that the last build used, and the packages that it wrongly left alone."""
         compiled: set[Path] = set()
         stale = set()
         for artifact in (artifact for artifact in self._artifacts if artifact.manifest in snapshot.hashes):
-            sources = freshness.sources_of(artifact, self._shadow, snapshot)
-            compiled |= sources or set()
-            if freshness.is_stale(artifact, sources or (), self._shadow):
+            read = freshness.files_read(artifact, self._shadow)
+            # For what it links, cargo lists the files of the dependencies too.
+            if is_check and not artifact.is_test:
+                self.files_read.setdefault(artifact.root, set()).update(read)
+            sources = {path.resolve() for path in read} & snapshot.hashes.keys()
+            compiled |= sources
+            if freshness.is_stale(artifact, sources, self._shadow):
                 stale.add(artifact.package)
         return frozenset(compiled), stale
 

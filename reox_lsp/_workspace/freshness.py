@@ -5,20 +5,17 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._workspace.messages import Artifact
 from reox_lsp._workspace.shadow import Shadow
 
 
-def sources_of(artifact: Artifact, shadow: Shadow, snapshot: Snapshot) -> set[Path] | None:
-    """The snapshot's files that went into it, by its dep-info file. None when that is not to be found."""
+def files_read(artifact: Artifact, shadow: Shadow) -> set[Path]:
+    """As its dep-info file names them, links and all. There are none when that is not to be found."""
     for file in _dep_info_files(artifact, shadow):
         rule = next((line for line in file.read_text(errors="replace").split("\n") if ": " in line), "")
         named = re.findall(r"(?:\\ |[^ ])+", rule.partition(": ")[2])
-        return {
-            shadow.original_of(name.replace("\\ ", " ")).resolve() for name in named
-        } & snapshot.hashes.keys()
-    return None
+        return {shadow.original_of(name.replace("\\ ", " ")) for name in named}
+    return set()
 
 
 def is_stale(artifact: Artifact, sources: Iterable[Path], shadow: Shadow) -> bool:

@@ -51,6 +51,7 @@ class Artifact:
     package: str
     kind: str
     name: str
+    root: Path
     is_test: bool
     fresh: bool
     files: tuple[str, ...]
@@ -104,6 +105,7 @@ def _artifact(record: Json, locate: Callable[[str], Path]) -> Artifact:
         record["package_id"].partition(" ")[0],
         kind if kind in ("bin", "test", "bench", "example", "custom-build") else "lib",
         record["target"]["name"],
+        locate(record["target"]["src_path"]),
         record["profile"]["test"],
         record["fresh"],
         tuple(record["filenames"]),

@@ -5,7 +5,7 @@ import json
 import re
 import shlex
 import shutil
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Container, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from reox_lsp._workspace.build_command import BuildCommand
 from reox_lsp._workspace.builder import Build, Builder, Plan, Selection, first_complaint
 from reox_lsp._workspace.cargo import Cargo
 from reox_lsp._workspace.configuration import USUAL, Configuration
+from reox_lsp._workspace.crate_files import files_through_links
 from reox_lsp._workspace.discovery import Kind, Workspace
 from reox_lsp._workspace.environment import moves_target
 from reox_lsp._workspace.invocations import Invocation
@@ -97,6 +98,7 @@ class Project:
         # Lints that were selected by name, and so are turned on.
         self.warned: Sequence[str] = ()
         self._lints: dict[str, Build] = {}
+        self._linked: dict[tuple[str, Path], list[Path]] = {}
         self._packages: tuple[dict[Path, str] | None, Sequence[Json]] = None, ()
 
     @property
@@ -127,6 +129,20 @@ class Project:
 
     def invocations(self, snapshot: Snapshot) -> list[Invocation]:
         return self.command.invocations.of(snapshot) if self.command else []
+
+    @property
+    def files_read(self) -> Mapping[Path, Collection[Path]]:
+        """For the root of each crate that cargo has checked, tests aside."""
+        return self._builder.files_read if isinstance(self._builder, Cargo) else {}
+
+    def files_beyond(self, root: Path, known: Container[Path], snapshot: Snapshot) -> set[Path]:
+        """Those that the crate brings in by a way that `known` lacks, such as a link or a computed name."""
+        read = self.files_read.get(root, ())
+        if self.command is not None or not read:
+            if (snapshot.digest, root) not in self._linked:
+                self._linked[snapshot.digest, root] = files_through_links(root, snapshot)
+            read = {*read, *self._linked[snapshot.digest, root]}
+        return {path.resolve() for path in read if path not in known}
 
     def under(self, configuration: Configuration, snapshot: Snapshot) -> "Project":
         """In the same shadow. Configured commands know nothing of it, so cargo's tests stand in."""

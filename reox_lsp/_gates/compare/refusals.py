@@ -11,6 +11,7 @@ _RAW_POINTER = re.compile(r"\* ?(?:mut|const)\b|\bNonNull\b")
 
 class Why(StrEnum):
     NO_CRATE = "the change is in no library or program that can be compared"
+    HIDDEN = "the file is also compiled through a link or a macro, or in a crate that cannot be compared"
     NOT_UNDERSTOOD = "the change is to a declaration that comparing cannot follow"
     PUBLIC = "the change is to something that code outside the crate can depend on"
     IN_MACRO = "the change is in a macro, or is used by one"

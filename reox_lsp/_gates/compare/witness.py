@@ -1,9 +1,11 @@
 """`compared`: old and new agreed on generated inputs that reached all of the changed code."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from reox_lsp._domain.gate import Change, Testimony
+from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._domain.trial import Trial
 from reox_lsp._domain.verdicts import Evidence, Outcome, Status, unknown
 from reox_lsp._gates.compare.comparison import Comparison, Memory
@@ -50,6 +52,10 @@ class CompareWitness:
             # A file that several targets share has to pass in each of them.
             for change, outcome in found.items():
                 outcomes[change] = max(outcomes.get(change, outcome), outcome, key=_gravity)
+        hidden = self._hidden(trial.base)
+        for change, outcome in outcomes.items():
+            if change.path in hidden and outcome.status is Status.PASSED:
+                outcomes[change] = unknown(Why.HIDDEN)
         outcomes = {change: outcomes.get(change, unknown(Why.NO_CRATE)) for change in changes}
         return Testimony(outcomes, log=log, alone=frozenset(alone))
 
@@ -57,6 +63,13 @@ class CompareWitness:
         """Optional. Builds the runtime, which needs no sources, and so can be done beside other work."""
         with suppress(UnbuildableError):
             await self._builder.runtime_library()
+
+    def _hidden(self, base: Snapshot) -> set[Path]:
+        """The files that some crate compiles where no harness goes, as a build script does."""
+        known: dict[Path, Container[Path]] = dict.fromkeys(self._project.files_read, ())
+        known |= {target.root: outline.files for target, outline in self._outlines.items()}
+        beyond = (self._project.files_beyond(root, files, base) for root, files in known.items())
+        return {path for paths in beyond for path in paths if path in base.hashes}
 
     async def _learn_base(self, trial: Trial) -> None:
         if self._base != trial.base.digest:

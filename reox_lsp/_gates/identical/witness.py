@@ -33,6 +33,7 @@ Reasons = dict[Change, str]
 # Of the base and of the result.
 _Declared = tuple[Declared, Declared]
 _MARKED_BUILDS = 2
+_HIDDEN = "a crate brings the file in by a link, or by a name that reox cannot read"
 
 
 class IdenticalWitness:
@@ -54,6 +55,8 @@ class IdenticalWitness:
             reasons |= dict.fromkeys(piece.changes, "no library or program is known to compile the file")
         # A file that several crates compile has to come out the same in each.
         for crate in await self._crates(trial.base) if pieces else ():
+            hidden = self._project.files_beyond(crate.unit.root, crate.texts, trial.base)
+            refused |= {change: _HIDDEN for change in changes if change.path in hidden}
             own = [piece for piece in pieces if piece.place.path in crate.texts]
             judged.update(change for piece in own for change in piece.changes)
             refused |= await _reasons_in(crate, trial, own, refused, self._record) if own else {}
