@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from reox_lsp._domain.edits import Edit, Span
 
 Json = dict[str, Any]
+_Value = TypeVar("_Value")
 _NOWHERE = Span(0, 0)
 
 
@@ -83,7 +84,7 @@ def read_output(text: str, locate: Callable[[str], Path]) -> CompilerOutput:
                 if message is not None:
                     key = message.code, message.text, message.path, message.span, message.origin
                     messages.setdefault(key, message)
-        except (KeyError, TypeError, AttributeError, IndexError):
+        except (KeyError, TypeError, AttributeError, IndexError, ValueError):
             continue  # Build scripts and macros can print anything.
     return CompilerOutput(tuple(messages.values()), tuple(artifacts), finished_well)
 
@@ -119,8 +120,8 @@ def _message(record: Json, locate: Callable[[str], Path]) -> Message | None:
         return None
     if record["message"].startswith("aborting due to"):
         return None
-    code = (record.get("code") or {}).get("code", "")
-    rendered = record.get("rendered") or record["message"]
+    code = _of_type(str, (record.get("code") or {}).get("code", ""))
+    rendered = _of_type(str, record.get("rendered") or record["message"])
     if primary is None:
         return Message(is_error, code, record["message"], rendered)
     origin = locate(primary["file_name"]), primary["byte_start"]
@@ -134,8 +135,8 @@ def _message(record: Json, locate: Callable[[str], Path]) -> Message | None:
         record["message"],
         rendered,
         locate(primary["file_name"]),
-        Span(primary["byte_start"], primary["byte_end"]),
-        primary["line_start"],
+        _span(primary),
+        _of_type(int, primary["line_start"]),
         tuple(suggestion for suggestion in suggestions if suggestion.parts),
         origin,
     )
@@ -148,11 +149,21 @@ def _suggestion(child: Json, locate: Callable[[str], Path]) -> Suggestion:
         if span.get("suggested_replacement") is None:
             continue
         path = locate(span["file_name"])
-        edit = Edit(span["byte_start"], span["byte_end"], span["suggested_replacement"].encode())
+        edit = Edit(_span(span).start, _span(span).end, span["suggested_replacement"].encode())
         # Alternatives for one place are listed just like parts. The first is the likeliest.
         if not any(
             path == other and (edit.span == old.span or edit.span.overlaps(old.span)) for other, old in parts
         ):
             parts.append((path, edit))
             has_placeholders |= span.get("suggestion_applicability") == "HasPlaceholders"
-    return Suggestion(child["message"], tuple(parts), has_placeholders)
+    return Suggestion(_of_type(str, child["message"]), tuple(parts), has_placeholders)
+
+
+def _span(record: Json) -> Span:
+    return Span(_of_type(int, record["byte_start"]), _of_type(int, record["byte_end"]))
+
+
+def _of_type(kind: type[_Value], value: object) -> _Value:
+    if not isinstance(value, kind):
+        raise TypeError(kind)
+    return value
