@@ -105,7 +105,8 @@ def progress(said: set[str] | None = None) -> Iterator[Listener]:
                 bar.update(task, description=event.doing, completed=event.done, total=event.total or None)
             elif isinstance(event, Notice) and event.text not in said:
                 said.add(event.text)
-                say(("note: ", "bold cyan"), event.text)
+                advice = event.flag_advice and f" ({event.flag_advice})"
+                say(("note: ", "bold cyan"), event.text + advice)
 
         yield hear
 

@@ -62,6 +62,8 @@ class Notice:
     text: str
     # True of this run alone. What stays true of a machine or a workspace need only be said once.
     is_passing: bool = False
+    # Advice that is of use on the command line alone.
+    flag_advice: str = ""
 
 
 @dataclass(frozen=True)

@@ -125,8 +125,8 @@ class Run:
             return None
         self._recalled_checkpoint = stored
         if stored.attempts:
-            why = "nothing has changed, so these are an earlier run's verdicts (--no-cache judges afresh)"
-            self._listener(Notice(why, is_passing=True))
+            why = "the workspace is as it was, so these are an earlier run's verdicts"
+            self._listener(Notice(why, is_passing=True, flag_advice="--no-cache judges afresh"))
         events: list[Event] = [*map(Notice, summary.notices), *stored.attempts]
         for event in events:
             self._listener(event)

@@ -15,7 +15,7 @@ from tests.batch.crates import (
 )
 
 pytestmark = pytest.mark.needs("cargo", "cargo-clippy")
-RECALLED = "these are an earlier run's verdicts"
+RECALLED = "these are an earlier run's verdicts (--no-cache judges afresh)"
 PATIENT = {"reox.toml": "[test]\ntimeout = 600\n"}
 
 

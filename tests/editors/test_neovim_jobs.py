@@ -235,6 +235,7 @@ def test_a_workspace_run_is_previewed_and_can_be_discarded_or_taken_in_part_or_w
         assert "discarded" in editor.ending()
 
         preview()
+        assert editor.message("earlier run").endswith("these are an earlier run's verdicts")
         editor.run("Reox cancel latest")
         assert editor.ending() == "reox: cancelled."
         editor.until(lambda: editor.name() != "reox://preview")
