@@ -7,6 +7,8 @@ from playwright.sync_api import Page, expect
 
 PATIENCE_SECONDS = 60
 _RETRY_MS = 3000
+# VS Code shows three toasts in 800 ms, and drops the rest.
+_TOAST_QUOTA_MS = 850
 
 
 class Window:
@@ -121,6 +123,7 @@ class Window:
     def notice(self, text):
         toast = self.page.locator(".notification-toast").filter(has_text=text).first
         expect(toast).to_be_visible()
+        self.page.wait_for_timeout(_TOAST_QUOTA_MS)
         return toast
 
     def webview(self):
