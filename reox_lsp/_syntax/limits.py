@@ -10,6 +10,8 @@ MOST_DEPTH = 256
 MOST_LEVELS = 10_000
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"([{}])"))
 _AS_ROUND = bytes.maketrans(b"[{}]", b"(())")
+_NOT_MARKS = bytes(set(range(256)) - set(b"([{}]);.+-*/%^&|<>=?!"))
+_INNERMOST = re.compile(rb"\(([^()]*)\)")
 _STEP = dict.fromkeys(b"([{", 1) | dict.fromkeys(b")]}", -1)
 _BRACKET = re.compile(rb"[(\[{}\])]")
 
@@ -29,7 +31,27 @@ def _may_be_chained(text: bytes) -> bool:
     """A guess that spares most files a parse. A level takes at least two bytes, and an `else` makes two."""
     if len(text) < 2 * MOST_LEVELS:
         return False
-    return text.count(b"else") > MOST_LEVELS // 4 or max(map(len, text.split(b";"))) > 2 * MOST_LEVELS
+    if text.count(b"else") > MOST_LEVELS // 4 or _longest_statement(text) > 2 * MOST_LEVELS:
+        return True
+    return _may_chain_brackets(text.translate(_AS_ROUND, _NOT_MARKS))
+
+
+def _may_chain_brackets(marks: bytes) -> bool:
+    """A `;` inside brackets ends no chain around them. Each pass makes the innermost pairs one mark each."""
+    below = 0
+    for _ in range(MOST_DEPTH + 1):
+        if below + len(marks) <= MOST_LEVELS // 2:
+            return False
+        parts = _INNERMOST.split(marks)
+        if len(parts) == 1:
+            return below + _longest_statement(marks) > MOST_LEVELS // 2
+        below += _longest_statement(b";".join(parts[1::2]))
+        marks = b".".join(parts[::2])
+    return True
+
+
+def _longest_statement(text: bytes) -> int:
+    return max(map(len, text.split(b";")))
 
 
 def _may_be_deep(text: bytes) -> bool:

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from reox_lsp._domain.crates import Dialect
@@ -17,12 +19,20 @@ def arms(count):
     return f"pub fn long(x: u32) -> u32 {{\n{chain} else {{\n    x as u32\n}}\n}}\n"
 
 
-def operands(count):
-    return f"pub fn long(x: u32) -> u32 {{\n    (x as u32){' ^ 1' * count}\n}}\n"
+def chained(link, count):
+    return f"pub fn long(x: u32) -> u32 {{\n    (x as u32){link * count}\n}}\n"
 
 
-def calls(count):
-    return f"pub fn long(x: u32) -> u32 {{\n    (x as u32){'.min(1)' * count}\n}}\n"
+operands, calls = partial(chained, " ^ 1"), partial(chained, ".min(1)")
+blocks = partial(chained, ".min({ let one = 1; one })")
+
+
+def stacked(count):
+    """Neither a bracket's own chain nor a stretch between two `;` is long."""
+    value = "x"
+    for _ in range(count):
+        value = f"({value}{' ^ 1' * 100}) ^ [1; 1][0]"
+    return f"pub fn long(x: u32) -> u32 {{\n    (x as u32) ^ {value}\n}}\n"
 
 
 @pytest.mark.parametrize(
@@ -36,6 +46,10 @@ def calls(count):
         pytest.param(arms(4_900), "", id="arms"),
         pytest.param(operands(9_900), "", id="operands"),
         pytest.param(calls(4_900), "", id="calls"),
+        pytest.param(blocks(4_900), "", id="blocks"),
+        pytest.param(stacked(90), "", id="stacked"),
+        pytest.param(blocks(5_200), "nested more than 10,000 expressions deep", id="too many blocks"),
+        pytest.param(stacked(110), "nested more than 10,000 expressions deep", id="too many stacked"),
         pytest.param(arms(5_200), "nested more than 10,000 expressions deep", id="too many arms"),
         pytest.param(operands(10_300), "nested more than 10,000 expressions deep", id="too many operands"),
         pytest.param(calls(5_200), "nested more than 10,000 expressions deep", id="too many calls"),
