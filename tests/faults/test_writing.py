@@ -133,6 +133,24 @@ def test_one_file_that_cannot_be_written_stops_them_all(shown, spoil, cause):
     assert (reply.code, cause in reply.err, files(shown)) == (2, True, before)
 
 
+@pytest.mark.needs("bwrap")
+@pytest.mark.parametrize(
+    ("mode", "binding", "cause"),
+    [(0o555, "--bind", "Permission denied"), (0o755, "--ro-bind", "the file is read-only")],
+)
+def test_a_read_only_folder_stops_them_all(shown, mode, binding, cause):
+    folder = shown.root / "deep"
+    mount = [binding, folder, folder]
+    folder.chmod(mode)
+    # With its capabilities, root may write anywhere.
+    command = ["bwrap", "--dev-bind", "/", "/", *mount, "--cap-drop", "ALL", SCRIPTS / "reox", "apply"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    folder.chmod(0o755)
+    assert (done.returncode, files(shown)) == (2, OLD)
+    assert f"c.rs: {cause}, so nothing was written" in done.stderr
+    assert (shown.reox("apply").code, files(shown)) == (0, NEW)
+
+
 def test_no_room_for_a_file_stops_them_all(shown):
     room = len(NEW[NAMES[1]]) + 1
     done = subprocess.run(
