@@ -43,6 +43,12 @@ def test_usage_has_one_pair_of_brackets_and_whole_words(bench):
     assert "identical" in shown
 
 
+def test_help_shows_no_value_after_a_flag_that_takes_none(bench):
+    bench.crate("")
+    rows = [row.strip("│ ").split() for row in bench.reox("scan", "--help").out.splitlines()]
+    assert [row[1] for row in rows if row[:1] == ["--check"]] == ["Exit"]
+
+
 def test_a_working_folder_without_rust_is_named_in_full(bench):
     bench.crate("", {"empty/x": ""})
     empty = bench.root / "empty"
