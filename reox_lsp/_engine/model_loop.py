@@ -76,7 +76,7 @@ class ModelLoop:
         if self._skipped:
             self._remarks.append(
                 f"{len(self._skipped)} of the goals failed on this same code in an earlier run, "
-                "and are tried again only on request (--retry)"
+                "and are tried again only on request (`reox fix --retry`)"
             )
 
     async def _candidates(self) -> list[ModelGoal]:
