@@ -184,11 +184,19 @@ class Cargo:
     async def _run_past_damage(self, command: process.Command) -> process.Finished:
         """Cargo trusts its output by the dates, even what a crash has cut short."""
         finished = await process.run(command)
-        if finished.succeeded or self._has_cleaned or not _DAMAGED.search(finished.output):
+        if finished.succeeded or self._has_cleaned or not self._tells_of_damage(finished):
             return finished
         self._has_cleaned = True
         await process.run(self._shadow.command(["cargo", "clean"], self._seconds))
         return await process.run(command)
+
+    def _tells_of_damage(self, failed: process.Finished) -> bool:
+        # "Can't find crate" is also what a build for the wrong target gets, and a clean would not mend that.
+        if "error[E0463]" in failed.output:
+            artifacts = read_output(failed.stdout, self._shadow.original_of).artifacts
+            if any(freshness.is_emptied(artifact, self._shadow) for artifact in artifacts):
+                return True
+        return bool(_DAMAGED.search(failed.output))
 
     def _audit(self, snapshot: Snapshot, *, is_check: bool) -> tuple[frozenset[Path], set[str]]:
         """The files that the last build used, and the packages that it wrongly left alone."""

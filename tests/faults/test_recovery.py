@@ -34,8 +34,9 @@ def test_a_cache_whose_files_were_cut_short_gives_the_same_verdicts(bench, share
     )
 
 
+@pytest.mark.parametrize("share", [0.5, 0])
 @pytest.mark.parametrize("suffix", ["rmeta", "rlib"])
-def test_a_dependency_that_cargo_takes_for_built_is_built_again(bench, suffix):
+def test_a_dependency_that_cargo_takes_for_built_is_built_again(bench, suffix, share):
     used = "#[test]\nfn calls() {\n    assert_eq!(below::one(), one(1) - 2);\n}\n"
     workspace(
         bench, {"below": ("pub fn one() -> u32 {\n    1\n}\n",), "above": (cast("one") + used, "below")}
@@ -43,7 +44,7 @@ def test_a_dependency_that_cargo_takes_for_built_is_built_again(bench, suffix):
     assert len(bench.fix()) == 1
     files = list(bench.home.glob(f"cache/shadows/**/deps/libbelow-*.{suffix}"))
     for file, status in [(file, file.stat()) for file in files]:
-        os.truncate(file, status.st_size // 2)
+        os.truncate(file, int(status.st_size * share))
         os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
     bench.write({"above/src/lib.rs": cast("one") + cast("two") + used})
     reply = bench.reox("fix", "--format=json")
