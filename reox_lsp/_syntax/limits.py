@@ -11,6 +11,10 @@ MOST_LEVELS = 10_000
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"([{}])"))
 _AS_ROUND = bytes.maketrans(b"[{}]", b"(())")
 _NOT_MARKS = bytes(set(range(256)) - set(b"([{}]);.+-*/%^&|<>=?!"))
+_TEXT = re.compile(
+    rb"""//[^\n]* | /\*.*?(?:\*/|\Z) | r(\#{0,255}+)".*?(?:"\1|\Z) | "(?:[^"\\]+|\\.)*+"? | '\\?.' """,
+    re.DOTALL | re.VERBOSE,
+)
 _INNERMOST = re.compile(rb"\(([^()]*)\)")
 _STEP = dict.fromkeys(b"([{", 1) | dict.fromkeys(b")]}", -1)
 _BRACKET = re.compile(rb"[(\[{}\])]")
@@ -33,7 +37,8 @@ def _may_be_chained(text: bytes) -> bool:
         return False
     if text.count(b"else") > MOST_LEVELS // 4 or _longest_statement(text) > 2 * MOST_LEVELS:
         return True
-    return _may_chain_brackets(text.translate(_AS_ROUND, _NOT_MARKS))
+    has_many_marks = len(text.translate(None, _NOT_MARKS)) > MOST_LEVELS // 2
+    return has_many_marks and _may_chain_brackets(_TEXT.sub(b"", text).translate(_AS_ROUND, _NOT_MARKS))
 
 
 def _may_chain_brackets(marks: bytes) -> bool:

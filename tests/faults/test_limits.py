@@ -6,6 +6,7 @@ from reox_lsp._domain.crates import Dialect
 from reox_lsp._idioms.catalog import IDIOMS
 from reox_lsp._idioms.finder import find
 from reox_lsp._semantics.crate_facts import crate_facts
+from reox_lsp._syntax.limits import limit_passed
 from reox_lsp._syntax.source import parse
 from tests.batch.crates import cast, modules
 
@@ -61,6 +62,24 @@ def test_a_file_past_a_limit_is_skipped_and_the_others_are_not(bench, text, why)
     reply = bench.reox("scan", "--format=json")
     assert [each["file"] for each in reply.json["findings"]] == ["src/odd.rs"] * (not why) + ["src/plain.rs"]
     assert (f"src/odd.rs is {why}, so it was skipped" in reply.err) == bool(why)
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        ' + ";"',
+        r' + "\";"',
+        r' + r"\" + ";"',
+        ' + r#"";"#',
+        " + ';'",
+        " + '\"' + ';'",
+        " + 1 // ;\n",
+        " + /* ; */ 1",
+    ],
+)
+def test_a_semicolon_in_text_ends_no_chain(link):
+    assert limit_passed(chained(link, 4_900).encode()) == ""
+    assert limit_passed(chained(link, 10_300).encode()) == "nested more than 10,000 expressions deep"
 
 
 def test_a_long_chain_changes_no_finding_beside_it():
