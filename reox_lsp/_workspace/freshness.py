@@ -32,7 +32,7 @@ def is_stale(artifact: Artifact, sources: Iterable[Path], shadow: Shadow) -> boo
 
 
 def is_emptied(artifact: Artifact, shadow: Shadow) -> bool:
-    """Whether a library's output has no bytes, as after a power cut. A program's check leaves none."""
+    """Whether a library's output has no bytes, as after a power cut. A checked program's is always empty."""
     is_library = artifact.kind not in ("bin", "example") and not artifact.is_test
     return is_library and any(
         file.is_file() and not file.stat().st_size for file in _copies(artifact, shadow)
