@@ -11,10 +11,20 @@ MOST_LEVELS = 10_000
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"([{}])"))
 _AS_ROUND = bytes.maketrans(b"[{}]", b"(())")
 _NOT_MARKS = bytes(set(range(256)) - set(b"([{}]);.+-*/%^&|<>=?!"))
+# Every branch starts with a fixed byte, which keeps the search quick. A nested comment, which a regular
+# expression cannot follow, takes the rest of the file, as does anything that is left open.
 _TEXT = re.compile(
-    rb"""//[^\n]* | /\*.*?(?:\*/|\Z) | r(\#{0,255}+)".*?(?:"\1|\Z) | "(?:[^"\\]+|\\.)*+"? | '\\?.' """,
+    rb"""
+      //[^\n]*
+    | /\* (?: [^/*]+ | /(?!\*) | \*(?!/) )*+ (?: \*/ | .* )
+    | r (?: (?<!\wr) | (?<=\W[bc]r) ) (\#{0,255}+) " .*? (?: "\1 | \Z )
+    | " (?: [^"\\]+ | \\. )*+ "?
+    | ' (?: \\.[\w{}]*+ | .[\x80-\xbf]*+ ) '
+    | \# (?: (?<!.\#) | (?<=\A\xef\xbb\xbf\#) ) ! (?!\s*\[) [^\n]*  # a shebang
+    """,
     re.DOTALL | re.VERBOSE,
 )
+_LAST_LINE = b"\n\0"
 _INNERMOST = re.compile(rb"\(([^()]*)\)")
 _STEP = dict.fromkeys(b"([{", 1) | dict.fromkeys(b")]}", -1)
 _BRACKET = re.compile(rb"[(\[{}\])]")
@@ -37,8 +47,10 @@ def _may_be_chained(text: bytes) -> bool:
         return False
     if text.count(b"else") > MOST_LEVELS // 4 or _longest_statement(text) > 2 * MOST_LEVELS:
         return True
-    has_many_marks = len(text.translate(None, _NOT_MARKS)) > MOST_LEVELS // 2
-    return has_many_marks and _may_chain_brackets(_TEXT.sub(b"", text).translate(_AS_ROUND, _NOT_MARKS))
+    if len(text.translate(None, _NOT_MARKS)) <= MOST_LEVELS // 2:
+        return False
+    code = _TEXT.sub(b"", text + _LAST_LINE)
+    return not code.endswith(_LAST_LINE) or _may_chain_brackets(code.translate(_AS_ROUND, _NOT_MARKS))
 
 
 def _may_chain_brackets(marks: bytes) -> bool:

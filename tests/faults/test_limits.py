@@ -82,6 +82,34 @@ def test_a_semicolon_in_text_ends_no_chain(link):
     assert limit_passed(chained(link, 10_300).encode()) == "nested more than 10,000 expressions deep"
 
 
+@pytest.mark.parametrize(
+    "before",
+    [
+        '/* /* */ " */',
+        "/* /* */ // */ ",
+        '/*/ " **/',
+        '#!/usr/bin/env run"\n',
+        '\ufeff#!/opt/run"\n',
+        '#![doc = "\n"]',
+        r'm!(bar"\"");',
+        r'const B: &[u8] = br"\";',
+        *(f"const C: [char; 2] = ['{char}','\"'];" for char in ("é", "🦀", r"\x41", r"\u{41}", r"\'", r"\\")),
+        "fn g<'a,'b>(x: &'a str) -> char { '\"' }",
+    ],
+)
+def test_no_quote_before_a_chain_hides_it(before):
+    def around(count):
+        return (before + chained(" + [0; 1].len()", count) + '// "\n').encode()
+
+    assert limit_passed(around(4_900)) == ""
+    assert limit_passed(around(10_300)) == "nested more than 10,000 expressions deep"
+
+
+def test_a_quote_left_open_hides_no_chain():
+    text = 'const S: &str = ";\n' + chained(" + [0; 1].len()", 10_300)
+    assert limit_passed(text.encode()) == "nested more than 10,000 expressions deep"
+
+
 def test_a_long_chain_changes_no_finding_beside_it():
     def findings(text):
         return find(parse(text.encode()), crate_facts([text.encode()], Dialect(2021)))
