@@ -11,6 +11,7 @@ from reox_lsp._domain.gate import Change
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._domain.trial import Trial
 from reox_lsp._gates.respelling import only_respells
+from reox_lsp._gates.spellings import name_spelt_twice
 from reox_lsp._semantics.files_of_tests import FilesOfTests
 from reox_lsp._syntax.items import Item, items_of
 from reox_lsp._syntax.nodes import attributes, descendants, macro_name, name_of
@@ -45,7 +46,7 @@ def bearing_changes(trial: Trial, changes: Sequence[Change]) -> list[Change]:
     respelt = {rewrite for rewrite in trial.rewrites if only_respells(trial, rewrite)}
     kept = [each for each in changes if each.rewrite not in respelt and not _is_aside(trial, each, tests)]
     additions = {change: owner for change in kept if (owner := _added_owner(trial, change))}
-    if not additions:
+    if not additions or name_spelt_twice(trial):
         return kept
     used = {word for text in trial.base.sources().values() for word in _NAME.findall(text)}
     waiting = dict(additions)
@@ -62,6 +63,8 @@ def bearing_changes(trial: Trial, changes: Sequence[Change]) -> list[Change]:
 
 def beyond_evidence(trial: Trial, change: Change) -> str:
     """Why no witness can speak for this change. Empty when one can."""
+    if twice := name_spelt_twice(trial):
+        return f"the name `{twice}` is written in two Unicode forms; save the sources as NFC"
     name = trial.base.name(change.path)
     if change.path.suffix != ".rs":
         return f"it changes {name}, and no gate can show that to be harmless"
@@ -148,7 +151,7 @@ def _acting_macros(snapshot: Snapshot) -> set[str]:
 def _implementing_type(source: Source, block: Item) -> str | None:
     """Only one that is declared beside the impl: a path, an alias or a parameter may stand for any type."""
     owner, parameters = (block.node.child_by_field_name(field) for field in ("type", "type_parameters"))
-    name = source.of(owner).partition("<")[0].strip() if owner else ""
+    name = source.of(owner).partition("<")[0].strip().removeprefix("r#") if owner else ""
     is_declared = any(
         each.parent is block.parent and each.node.type in _OWN_TYPES and name_of(source, each.node) == name
         for each in items_of(source).all

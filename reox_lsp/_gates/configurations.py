@@ -15,7 +15,7 @@ from reox_lsp._domain.gate import Change
 from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._domain.trial import Trial
 from reox_lsp._semantics.cfg import Predicate, feature_of
-from reox_lsp._semantics.cfg_dependence import CfgDependence, enclosing_predicates
+from reox_lsp._semantics.cfg_dependence import CfgDependence, enclosing_predicates, names_defined
 from reox_lsp._semantics.memory import remembered
 from reox_lsp._syntax.items import Item, items_of
 from reox_lsp._syntax.nodes import COMMENTS, descendants, name_of, span_of
@@ -101,7 +101,8 @@ class Configurations:
         package = manifests.nearest_manifest_folder(change.path.parent) if is_kernel else None
         sides = self._sides_in(package) if package else self._sides
         for side, (source, spans) in zip(sides, self._texts(change), strict=True):
-            words.append(Counter(span.of(source.text).decode(errors="replace") for span in spans))
+            tokens = (span.of(source.text).decode(errors="replace") for span in spans)
+            words.append(Counter(token.removeprefix("r#") for token in tokens))
             item = items_of(source).by_key.get(change.item)
             if item is not None:
                 gates.append(side.gates(change.path, item))
@@ -126,10 +127,8 @@ class Configurations:
         if name is not None:
             return side.users([name])
         # An import of a trait, or of everything in a module, is used without being named.
-        names = (
-            re.findall(r"(\w+)\s*[,;}]", source.of(item.node)) if item.node.type == "use_declaration" else []
-        )
-        return side.in_file(path) | side.users(name for name in names if name != "self")
+        names = (name for name, _ in names_defined(source, item) if name != "self")
+        return side.in_file(path) | side.users(names)
 
     def _part(self, change: Change, values: Values) -> Change | None:
         """Without what `values` configure out, and with the configured statements that it encloses."""

@@ -10,16 +10,20 @@ from tree_sitter import Node
 
 from reox_lsp._domain.edits import Span
 from reox_lsp._semantics.cfg import Predicate, predicates_in
+from reox_lsp._semantics.made_names import made_names
 from reox_lsp._syntax.items import Item, items_of
 from reox_lsp._syntax.modules import MODULE_DECLARATION, inclusions
 from reox_lsp._syntax.nodes import ancestors, attributes, code_tokens, name_of, span_of
 from reox_lsp._syntax.source import Source, parse
 from reox_lsp._syntax.testing import spans_of_tests
 
-_NAME = re.compile(r"[^\W\d]\w*")
+# `\w` lacks the combining marks that a name may hold.
+_NAME = re.compile(r"[A-Za-z_\x80-\U0010ffff][\w\x80-\U0010ffff]*")
+_IMPORTED = re.compile(rf"({_NAME.pattern})\s*[,;}}]")
 _CFG_CONDITION = re.compile(r"(!?)\s*(cfg\s*!\s*\((?:[^&|]*)\))")
 # Code takes on the meaning of these where it names them. A function is only called.
-_EXPANDED = frozenset({"macro_definition", "type_item", "const_item", "static_item", "use_declaration"})
+_EXPANDED = frozenset({"macro_definition", "type_item", "const_item", "static_item"})
+_EXPANDED_KEYWORDS = frozenset({"macro_rules", "type", "const", "static", "use"})
 
 
 class CfgDependence:
@@ -69,8 +73,8 @@ class CfgDependence:
         pending, seen = [(name, only_expanded)], {name}
         while pending:
             name, only_expanded = pending.pop()
-            for path, item, words in self._definitions.get(name, ()):
-                if only_expanded and item.node.type not in _EXPANDED:
+            for path, item, words, is_expanded in self._definitions.get(name, ()):
+                if only_expanded and not is_expanded:
                     continue
                 found |= self._own(path, item)
                 if item.node.type != "use_declaration":
@@ -95,20 +99,14 @@ class CfgDependence:
         return found
 
     @cached_property
-    def _definitions(self) -> dict[str, list[tuple[Path, Item, set[str]]]]:
+    def _definitions(self) -> dict[str, list[tuple[Path, Item, set[str], bool]]]:
         found = defaultdict(list)
         for path, item, words in self._items:
             source = parse(self._sources[path])
             if self._from_outside and not _has_public_path(source, item):
                 continue
-            is_import = item.node.type == "use_declaration"
-            names = (
-                re.findall(r"(\w+)\s*[,;}]", source.of(item.node))
-                if is_import
-                else [name_of(source, item.node)]
-            )
-            for name in filter(None, names):
-                found[name].append((path, item, words))
+            for name, is_expanded in names_defined(source, item):
+                found[name].append((path, item, words, is_expanded))
         return found
 
     @cached_property
@@ -124,6 +122,19 @@ class CfgDependence:
                         (path, set(enclosing_predicates(source, source.node_at(inclusion.span))))
                     )
         return found
+
+
+def names_defined(source: Source, item: Item) -> set[tuple[str, bool]]:
+    """The names whose meaning the item has a say in, and whether naming one is enough to depend on it."""
+    if item.node.type == "use_declaration":
+        return {(name, True) for name in _IMPORTED.findall(source.of(item.node))}
+    found = {(name, keyword in _EXPANDED_KEYWORDS) for keyword, name in made_names(source, item)}
+    if name := name_of(source, item.node):
+        found.add((name, item.node.type in _EXPANDED))
+    trait, owner = (item.node.child_by_field_name(field) for field in ("trait", "type"))
+    if trait and owner and _NAME.findall(source.of(trait))[-1:] == ["Drop"]:
+        found |= {(name, True) for name in _NAME.findall(source.of(owner).partition("<")[0])[-1:]}
+    return found
 
 
 def enclosing_predicates(source: Source, node: Node) -> Iterator[Predicate]:

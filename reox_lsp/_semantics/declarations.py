@@ -11,7 +11,7 @@ from tree_sitter import Node, Query, QueryCursor
 from reox_lsp._semantics.literals import integer_literal
 from reox_lsp._semantics.types import UNKNOWN, VARIADIC, Type, imported_paths, written_self_type, written_type
 from reox_lsp._syntax.expressions import has_token, parent_of, part
-from reox_lsp._syntax.nodes import attribute_text, attributes, code_children, modifier, name_of
+from reox_lsp._syntax.nodes import attribute_text, attributes, code_children, modifier, spelled_name
 from reox_lsp._syntax.source import RUST, Source
 
 
@@ -72,13 +72,13 @@ def _query() -> Query:
 
 
 def _declared_by(source: Source, node: Node) -> Iterator[Declaration]:
-    name = name_of(source, node) or ""
+    name = spelled_name(source, node) or ""
     if node.type in _NAMED:
         if node.type in ("mod_item", "macro_definition") or not _owner(node):
             spelled = written_type(source, node.child_by_field_name("type"))
             yield Declaration(_NAMED[node.type], name.removeprefix("r#"), spelled)
     elif node.type == "enum_variant":
-        yield Declaration(Kind.VARIANT, name, Type(name_of(source, parent_of(parent_of(node))) or ""))
+        yield Declaration(Kind.VARIANT, name, Type(spelled_name(source, parent_of(parent_of(node))) or ""))
     elif node.type == "identifier":
         yield Declaration(Kind.DESTRUCTOR, "*")
     elif node.type in _NOMINAL:
@@ -120,7 +120,7 @@ def _fields(source: Source, owner: str, body: Node | None) -> Iterator[Declarati
     for field in body.named_children if body else []:
         if field.type == "field_declaration":
             declared = written_type(source, part(field, "type"))
-            yield Declaration(Kind.FIELD, f"{owner}.{name_of(source, field)}", declared)
+            yield Declaration(Kind.FIELD, f"{owner}.{spelled_name(source, field)}", declared)
 
 
 def _function(source: Source, name: str, node: Node) -> Iterator[Declaration]:

@@ -23,7 +23,7 @@ class Mentions:
                 words, name = set(_WORD.findall(item.span.of(text))), name_of(source, item.node)
                 is_of_trait = item.parent and item.parent.node.child_by_field_name("trait")
                 if name and not is_of_trait:
-                    self._by_name[name.removeprefix("r#").encode()] |= words
+                    self._by_name[name.encode()] |= words
                 elif item.node.type != "use_declaration" or b"as" in words:
                     self._anywhere |= words
 

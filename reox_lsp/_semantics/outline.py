@@ -182,7 +182,7 @@ def outline_of(path: Path, text: bytes, is_test: bool) -> tuple[Entry, ...]:
             path,
             item.key,
             kind,
-            "" if kind == "use" else (name_of(source, node) or "").removeprefix("r#"),
+            "" if kind == "use" else name_of(source, node) or "",
             span,
             own.of(text),
             entries[item.parent.key] if item.parent else None,

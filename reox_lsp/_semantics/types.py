@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from tree_sitter import Node
 
 from reox_lsp._syntax.expressions import has_token, part
-from reox_lsp._syntax.nodes import ancestors, code_children, descendants, name_of
+from reox_lsp._syntax.nodes import ancestors, code_children, descendants, spelled_name
 from reox_lsp._syntax.source import Source, tree_cache
 
 
@@ -277,9 +277,9 @@ def _names_in(source: Source, scope: Node) -> _Names:
                     names.imported[name] = path
         elif item.type == "foreign_mod_item":
             for body in item.children_by_field_name("body"):
-                names.declared |= {name_of(source, each) or "" for each in body.named_children}
+                names.declared |= {spelled_name(source, each) or "" for each in body.named_children}
         elif item.type.endswith("_item"):
-            names.declared.add(name_of(source, item) or "")
+            names.declared.add(spelled_name(source, item) or "")
         elif scope.type != "block" and item.type in ("macro_invocation", "expression_statement"):
             names.in_macros |= {source.of(each) for each in descendants(item) if each.type == "identifier"}
     return names

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tree_sitter import Node
 
 from reox_lsp._domain.edits import Span
-from reox_lsp._syntax.nodes import code_children, name_of, outer_attributes
+from reox_lsp._syntax.nodes import code_children, outer_attributes, spelled_name
 from reox_lsp._syntax.source import Source
 
 _CONTAINERS = frozenset({"mod_item", "impl_item", "trait_item", "foreign_mod_item"})
@@ -73,7 +73,7 @@ def _label(source: Source, node: Node) -> str:
         owner, trait = (node.child_by_field_name(field) for field in ("type", "trait"))
         owner_name = _type_name(source, owner) if owner else "_"
         return f"<{owner_name} as {''.join(source.of(trait).split())}>" if trait else owner_name
-    return name_of(source, node) or f"({node.type.removesuffix('_item').removesuffix('_declaration')})"
+    return spelled_name(source, node) or f"({node.type.removesuffix('_item').removesuffix('_declaration')})"
 
 
 def _type_name(source: Source, node: Node) -> str:

@@ -80,7 +80,7 @@ def _unescaped(escape: re.Match[bytes]) -> bytes:
 
 
 def _name(source: Source, module: Node) -> str:
-    return (name_of(source, module) or "").removeprefix("r#")
+    return name_of(source, module) or ""
 
 
 def _joined(folder: Path, relative: str) -> Path:

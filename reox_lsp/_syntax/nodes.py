@@ -183,6 +183,13 @@ def macro_name(source: Source, node: Node) -> str | None:
 
 
 def name_of(source: Source, item: Node) -> str | None:
+    """For matching: `r#len` and `len` are one name."""
+    name = spelled_name(source, item)
+    return name and name.removeprefix("r#")
+
+
+def spelled_name(source: Source, item: Node) -> str | None:
+    """For writing into code."""
     name = item.child_by_field_name("name")
     return source.of(name) if name else None
 

@@ -49,6 +49,25 @@ def test_code_that_is_configured_out(bench, files):
     assert bench.verify(("=> 7", '=> "no number"'), file=list(files)[-1])["verdict"] == "unverified"
 
 
+@pytest.mark.parametrize(
+    ("defined", "used", "why"),
+    [("r#loop", "r#loop", "`cfg(windows)`"), ("E\u0301", "\u00c9", "two Unicode forms")],
+)
+def test_a_value_that_only_another_target_returns(bench, defined, used, why):
+    bench.crate(
+        f"const {defined}: bool = cfg!(windows);\n"
+        f"pub fn f() -> u8 {{ let a = 1; if {used} {{ a }} else {{ 0 }} }}\n"
+    )
+    result = bench.verify(("a = 1", "a = 2"))
+    assert result["verdict"] == "unverified"
+    assert why in result["reason"]
+
+
+def test_a_name_in_one_decomposed_form_is_no_obstacle(bench):
+    bench.crate("pub fn f(cafe\u0301: u8) -> u8 { (cafe\u0301) }\n")
+    assert verdict(bench.verify(("(cafe\u0301) }", "cafe\u0301 }"))) == ("verified", "identical")
+
+
 def test_a_broken_file_with_an_old_date_is_built_afresh(bench):
     bench.crate(LIMIT + TEST)
     assert bench.verify(SOUND)["verdict"] == "verified"

@@ -78,6 +78,46 @@ def test_an_option_that_cannot_be_switched_is_named(bench, option):
     assert f"`cfg({option})`" in coverage(bench, f"fn f() -> u8 {{ #[cfg({option})] g(); 1 }}")[1]
 
 
+FLAG = "macro_rules! flag { ($n:ident) => { const $n: bool = cfg!(windows); } }"
+
+
+@pytest.mark.parametrize(
+    ("body", "beside"),
+    [
+        ("r#loop", "const r#loop: bool = cfg!(windows);"),
+        ("LOUD", "const r#LOUD: bool = cfg!(windows);"),
+        ("नाम", "const नाम: bool = cfg!(windows);"),
+        ("नाम", "#[cfg(windows)] use other::नाम;"),
+        ("N", "cfg_if! { if #[cfg(windows)] { const N: u8 = 3; } else { const N: u8 = 4; } }"),
+        ("imp::N", "cfg_if! { if #[cfg(windows)] { use a::{imp, x}; } else { use b::imp; } }"),
+        ("T::MAX", "cfg_if! { if #[cfg(windows)] { type T = u8; } else { type T = u16; } }"),
+        ("say!()", "cfg_if! { if #[cfg(windows)] { macro_rules! say { () => {} } } }"),
+        ("*LOUD", "lazy_static! { static ref LOUD: bool = cfg!(windows); }"),
+        ("LOUD", "macro_rules! make { () => { const LOUD: bool = cfg!(windows); } } make!();"),
+        ("LOUD", FLAG + " flag!(LOUD);"),
+        ("Lock", "struct Lock; #[cfg(windows)] impl Drop for Lock { fn drop(&mut self) {} }"),
+        ("Lock::new()", "#[cfg(windows)] impl<T> ops::Drop for a::Lock<T> { fn drop(&mut self) {} }"),
+    ],
+)
+def test_a_name_carries_its_cfg_however_it_is_spelt_or_defined(bench, body, beside):
+    assert "`cfg(windows)`" in coverage(bench, f"fn f() {{ g(1, {body}) }} {beside}")[1]
+    assert coverage(bench, f"fn f() {{ g(1, u8::MAX) }} {beside}")[1] == ""
+
+
+@pytest.mark.parametrize(
+    "beside",
+    [
+        "#[cfg(windows)] fn r#size() {} #[cfg(unix)] fn r#size() {}",
+        "cfg_if! { if #[cfg(windows)] { fn size() {} } else { fn size() {} } }",
+    ],
+)
+@pytest.mark.parametrize("call", ["size()", "r#size()"])
+def test_a_function_counts_when_its_call_comes_or_goes(bench, beside, call):
+    lib = f"fn f() {{ g(1, {call}) }} {beside}"
+    assert "`cfg(windows)`" in coverage(bench, lib, call, "()")[1]
+    assert coverage(bench, lib)[1] == ""
+
+
 ELSEWHERE = """
 #[cfg(windows)] use other::Result;
 impl Port { #[cfg(windows)] pub fn read(&self) {} }
@@ -116,6 +156,7 @@ OLD = "pub struct S; pub fn f(s: S) -> u8 { s.size() }"
         ({"README.md": "Words.", "tests/new.rs": "#[test] fn t() {}"}, []),
         (OLD.replace("s.size()", "g()") + " fn g() -> u8 { h() } fn h() -> u8 { 1 }", ["f", "g", "h"]),
         (OLD + " impl S { fn size(&self) -> u8 { 1 } }", ["S::size"]),
+        (OLD + " impl S { fn r#size(&self) -> u8 { 1 } }", ["S::r#size"]),
         (OLD + " impl S { pub fn unheard_of(&self) {} }", []),
         (OLD + " impl Drop for S { fn drop(&mut self) {} }", ["<S as Drop>", "<S as Drop>::drop"]),
         (OLD + " #[no_mangle] extern fn malloc() {}", ["malloc"]),

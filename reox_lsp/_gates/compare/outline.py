@@ -20,9 +20,9 @@ from reox_lsp._syntax.nodes import (
     code_children,
     code_tokens,
     descendants,
-    name_of,
     outer_attributes,
     span_of,
+    spelled_name,
 )
 from reox_lsp._syntax.source import Source, parse
 from reox_lsp._syntax.testing import marks_test
@@ -149,7 +149,7 @@ class Declaration:
     def owner(self) -> str:
         """The name of the type or trait that it belongs to."""
         if self.derived:
-            return name_of(self.source, self.node) or ""
+            return spelled_name(self.source, self.node) or ""
         return self.holder.name if self.holder else ""
 
     @cached_property
@@ -248,7 +248,7 @@ class Outline:
                 self._tests[module.path].append(Span(start, node.end_byte))
                 continue
             kind = _KINDS.get(node.type, Kind.OTHER)
-            found = Declaration("", kind, name_of(source, node) or "", source, node, module, holder)
+            found = Declaration("", kind, spelled_name(source, node) or "", source, node, module, holder)
             if kind is Kind.IMPL:
                 found = replace(found, name=type_text.head(type_text.plain(found.field("type")).lstrip("&")))
             found = self._add(found)

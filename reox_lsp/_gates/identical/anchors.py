@@ -16,7 +16,14 @@ from reox_lsp._domain.snapshot import Snapshot
 from reox_lsp._gates.identical.outline import emitted_parts
 from reox_lsp._gates.identical.pieces import Kind, Place, end_of_container
 from reox_lsp._syntax.items import Item
-from reox_lsp._syntax.nodes import attribute_text, attributes, code_text, name_of, outer_attributes
+from reox_lsp._syntax.nodes import (
+    attribute_text,
+    attributes,
+    code_text,
+    name_of,
+    outer_attributes,
+    spelled_name,
+)
 from reox_lsp._syntax.source import Source, parse
 from reox_lsp._syntax.statements import entry_of
 
@@ -85,7 +92,7 @@ def _anchor(snapshot: Snapshot, place: Place, edition: int) -> Iterator[Edit]:
 
 def _probe_beside(source: Source, item: Item, place: Place, edition: int) -> Edit:
     """A function that holds the value of a constant or static, or what a type is made of."""
-    name, holder = name_of(source, item.node), item
+    name, holder = spelled_name(source, item.node), item
     if item.parent is not None and item.parent.node.type == "impl_item":
         holder = item.parent
         sides = (holder.node.child_by_field_name(field) for field in ("type", "trait"))
@@ -103,7 +110,7 @@ def _probe_beside(source: Source, item: Item, place: Place, edition: int) -> Edi
 
 def _description(source: Source, part: Node, owner: str) -> str:
     if part.parent is not None and part.parent.type == "enum_variant":
-        return f"{owner}::{name_of(source, part.parent)} as i128"
+        return f"{owner}::{spelled_name(source, part.parent)} as i128"
     written = re.sub(r"' (?=\w)", "'", code_text(source, part))
     written = re.sub(r"\bSelf\b", owner, re.sub(r"'(?!static\b)\w+", "'_", written))
     return f"__reox_core::any::type_name::<{written}>()"
@@ -122,7 +129,7 @@ def _export(place: Place, edition: int) -> str:
 def _own_symbol(source: Source, item: Item) -> str | None:
     for mark in outer_attributes(item.node):
         if own := _OWN_SYMBOL.fullmatch(attribute_text(source, mark)):
-            return own[1] or (name_of(source, item.node) or "").removeprefix("r#")
+            return own[1] or name_of(source, item.node) or ""
     return None
 
 

@@ -8,33 +8,26 @@ from pathlib import Path
 
 from reox_lsp._domain.edits import Span
 from reox_lsp._gates.identical.imports import bindings
+from reox_lsp._semantics.made_names import made_names
+from reox_lsp._semantics.words import OPENERS, words_of
 from reox_lsp._syntax.items import Item, items_of
 from reox_lsp._syntax.modules import inclusions
 from reox_lsp._syntax.nodes import attributes, name_of, span_of
 from reox_lsp._syntax.source import Source, parse
 from reox_lsp._syntax.testing import spans_of_tests
 
-_WORD = re.compile(
-    rb"""//[^\n]*|/\*.*?\*/|b?r(\#*)".*?"\1|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'"""
-    rb"""|([A-Za-z_]\w*)(\s*!\s*[(\[{])?""",
-    re.DOTALL,
-)
-_DEFINED = re.compile(
-    rb"(?<![*'\w])(?:fn|const|static|type|struct|enum|mod|use\s[^;]*\bas|macro_rules\s*!)\s+(?:mut\s+)?"
-    rb"(?!fn\b|unsafe\b)(\w+)"
-)
-_CAPTURE = re.compile(rb"\{([A-Za-z_]\w*)[:}]")
+_LETTER = r"[\w\x80-\U0010ffff]"
+_NAME = rf"(?:r#)?+((?![0-9]){_LETTER}++)"
+_CAPTURE = re.compile(rf"\{{{_NAME}[:}}]")
 _TYPE_NAME = re.compile(
-    r"(?<![\w'])(?!(?:mut|dyn|const|str|bool|char|[iuf]\d+|[iu]size)\b)[A-Za-z_]\w*\b(?!\s*::)"
+    rf"(?<!{_LETTER}|['#])(?!(?:mut|dyn|const|str|bool|char|[iuf]\d+|[iu]size)\b){_NAME}(?!\s*::)"
 )
 _KEYWORDS = frozenset({"if", "while", "return", "match", "in", "else", "break", "let", "mut"})
-_HOMES_OF_MACROS = frozenset(
-    {b"std", b"core", b"alloc", b"crate", b"self", b"super", b"ptr", b"mem", b"arch"}
-)
+_HOMES_OF_MACROS = frozenset({"std", "core", "alloc", "crate", "self", "super", "ptr", "mem", "arch"})
 _TYPE_DEFINITION = re.compile(
-    rb"(?:^|[;{}\]])\s*(?:pub\S*\s+)?(?:unsafe\s+)?(?:struct|enum|union|trait)\s+(\w+)", re.MULTILINE
+    rf"(?:^|[;{{}}\]])\s*(?:pub\S*\s+)?(?:unsafe\s+)?(?:struct|enum|union|trait)\s+{_NAME}", re.MULTILINE
 )
-_IMPLEMENTED = re.compile(rb"\bimpl\b[^{;]*?(\w+)(?:<[^{;]*>)?\s+for\b")
+_IMPLEMENTED = re.compile(rf"\bimpl\b[^{{;]*?{_NAME}(?:<[^{{;]*>)?\s+for\b")
 # With this many impls, the name of a trait's method says less than the name of the type.
 _MANY_IMPLS = 4
 
@@ -53,8 +46,9 @@ class Definition:
 def definitions_in(texts: Mapping[Path, bytes]) -> list[Definition]:
     """`texts` has each file after the one that brings it in."""
     optional_files = _optional_files(texts)
-    own = {name.decode() for text in texts.values() for name in _TYPE_DEFINITION.findall(text)}
-    impls = Counter(name.decode() for text in texts.values() for name in _IMPLEMENTED.findall(text))
+    decoded = [text.decode(errors="replace") for text in texts.values()]
+    own = {name for text in decoded for name in _TYPE_DEFINITION.findall(text)}
+    impls = Counter(name for text in decoded for name in _IMPLEMENTED.findall(text))
     found = []
     for path, text in texts.items():
         source = parse(text)
@@ -88,24 +82,22 @@ def with_users(names: Iterable[str], definitions: Iterable[Definition]) -> set[s
 
 def words_in(text: bytes) -> Iterator[str]:
     """A macro comes both with and without its `!`. A format string uses the names that it captures."""
-    previous = None
-    for match in _WORD.finditer(text):
-        if match[2]:
-            word = match[2].decode()
+    words = words_of(text)
+    for index, word in enumerate(words.all):
+        if word.isidentifier():
             yield word
-            if match[3] and word not in _KEYWORDS:
-                home = previous[2] if previous and text[previous.end() : match.start()] == b"::" else b"std"
-                yield f"{word}!" if home in _HOMES_OF_MACROS else f"{(home or b'').decode()}::{word}!"
-        elif match[0].endswith(b'"'):
-            yield from (name.decode() for name in _CAPTURE.findall(match[0]))
-        previous = match
+            if words[index + 1] == "!" and words[index + 2] in OPENERS and word not in _KEYWORDS:
+                home = words[index - 2] if words[index - 1] == "::" else "std"
+                yield f"{word}!" if home in _HOMES_OF_MACROS else f"{home}::{word}!"
+        elif word.endswith(('"', "#")):
+            yield from _CAPTURE.findall(word)
 
 
 def owner_of(source: Source, block: Item | None) -> list[str]:
     """The type that an `impl` is for, unless it is a primitive one."""
     written = block.node.child_by_field_name("type") if block and block.node.type == "impl_item" else None
     name = _TYPE_NAME.search(source.of(written)) if written else None
-    return [name[0]] if name else []
+    return [name[1]] if name else []
 
 
 def _names_in(
@@ -118,7 +110,9 @@ def _names_in(
         label = f"<{owner} as {_trait(source, item)}>"
         yield from [(label, set(words_in(text))), (owner, {label})]
     elif item.node.type == "use_declaration":
-        yield from ((bound, {path[-1]} - {bound}) for bound, path in bindings(source, item.node))
+        for bound, path in bindings(source, item.node):
+            alias, original = (each.removeprefix("r#") for each in (bound, path[-1]))
+            yield alias, {original} - {alias}
     elif item.is_container:
         yield from [(name, set[str]())] if name else []
     elif not _is_known_by_type(source, item.parent, own, impls):
@@ -126,7 +120,7 @@ def _names_in(
         yield from [(name, words)] if name else []
         # A macro that makes items, such as `cfg_if!`.
         if name is None or (item.node.type == "macro_definition" and "cfg" in words):
-            yield from ((made.decode(), words) for made in _DEFINED.findall(text))
+            yield from ((made, words) for _, made in made_names(source, item))
 
 
 def _is_known_by_type(source: Source, block: Item | None, own: Container[str], impls: Counter[str]) -> bool:
@@ -139,7 +133,7 @@ def _is_known_by_type(source: Source, block: Item | None, own: Container[str], i
 
 def _trait(source: Source, block: Item | None) -> str | None:
     written = block.node.child_by_field_name("trait") if block else None
-    return source.of(written).partition("<")[0].rpartition("::")[2] if written else None
+    return source.of(written).partition("<")[0].rpartition("::")[2].removeprefix("r#") if written else None
 
 
 def _is_optional(source: Source, item: Item | None) -> bool:

@@ -52,7 +52,7 @@ def unsupported(users: Mapping[Piece, set[Mention]], pieces: Iterable[Piece]) ->
 def _mentions(side: Snapshot, name: str) -> set[Mention]:
     """Strings count, since a format string or an attribute can name an item."""
     found = set()
-    word = re.compile(rb"\b%s\b" % re.escape(name.removeprefix("r#").encode()))
+    word = re.compile(rb"(?<!\w)%s(?!\w)" % re.escape(name.encode()))
     for path in side.sources():
         for match in word.finditer(side.texts[path]):
             source, span = parse(side.texts[path]), Span(*match.span())

@@ -29,7 +29,8 @@ _BUILT_IN = re.compile(
     r"|automatically_derived|(?:rustfmt|clippy|diagnostic)::\w+)(?:$|[()=])"
     r"|cfg_attr\([^,]*,(?:(?:allow|warn|deny|doc|inline|must_use)(?:\([^()]*\))?)\)$"
 )
-_DOC_COMMENT = re.compile(r"//[/!].*|/\*[*!][\s\S]*?\*/")
+# Block comments nest, so one is read to the item's last `*/` if it holds another.
+_DOC_COMMENT = re.compile(r"//[/!].*|/\*[*!](?:(?!/\*|\*/)[\s\S])*+(?:\*/|[\s\S]*\*/)")
 _MAY_NEST = re.compile(rb"\b(?:struct|enum|union|impl|trait|mod|extern|type|macro_rules)\b")
 _NESTED = re.compile(r"(?:struct|enum|union|impl|trait|mod|foreign_mod|type)_item|macro_definition")
 

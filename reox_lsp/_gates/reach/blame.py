@@ -89,5 +89,5 @@ def _functions_edited(trial: Trial, rewrite: Rewrite) -> set[_Edited]:
         for item in {items_of(source).at(trial.span_after(file.path, edit.span)) for edit in file.edits}:
             site = start_of(source, item) if item and item.is_function else None
             name = item and name_of(source, item.node)
-            found.add(_Edited((name or "").removeprefix("r#"), (file.path, site) if site else None))
+            found.add(_Edited(name or "", (file.path, site) if site else None))
     return found

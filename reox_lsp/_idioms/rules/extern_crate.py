@@ -53,9 +53,9 @@ from reox_lsp._syntax.nodes import (
     attributes,
     descendants,
     enclosing,
-    name_of,
     outer_attributes,
     span_of,
+    spelled_name,
 )
 from reox_lsp._syntax.source import Source
 
@@ -71,7 +71,7 @@ _MACROS = {
 
 def examine(declaration: Node, analysis: Analysis) -> Suggestion | None:
     source, facts = analysis.source, analysis.facts
-    name, marks = name_of(source, declaration) or "", attributes(source, declaration)
+    name, marks = spelled_name(source, declaration) or "", attributes(source, declaration)
     if facts.dialect.edition < 2018 or has_token(declaration, "visibility_modifier"):
         return None
     if parent_of(declaration).type != "source_file" or _is_reached_as_member(analysis, name):

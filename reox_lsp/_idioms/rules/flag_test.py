@@ -40,7 +40,7 @@ from reox_lsp._semantics.constants import constant_of
 from reox_lsp._semantics.inference import type_of
 from reox_lsp._syntax import layout
 from reox_lsp._syntax.expressions import operator, parent_of, part, sides
-from reox_lsp._syntax.nodes import ancestors, attributes, name_of, span_of
+from reox_lsp._syntax.nodes import ancestors, attributes, span_of, spelled_name
 
 GROUP = "written"
 
@@ -63,7 +63,7 @@ def examine(comparison: Node, analysis: Analysis) -> Suggestion | None:
 def _value(analysis: Analysis, name: Node) -> int | None:
     source = analysis.source
     for scope in (each for each in ancestors(name) if each.type == "block" or _is_module(each)):
-        named = [each for each in scope.named_children if name_of(source, each) == source.of(name)]
+        named = [each for each in scope.named_children if spelled_name(source, each) == source.of(name)]
         if len(named) == 1 and named[0].type == "const_item":
             is_fixed = not any("cfg" in each for each in attributes(source, named[0]))
             value = named[0].child_by_field_name("value")

@@ -148,6 +148,30 @@ async def test_code_that_this_build_leaves_out_is_no_evidence(bench):
     await check(bench, crate(lib, "[features]\nloud = []"))
 
 
+async def test_no_odd_token_hides_a_name_that_depends_on_a_cfg(bench):
+    lib = r"""
+        #![allow(non_upper_case_globals)]
+        const LOUD: bool = cfg!(windows);
+        const r#loop: bool = cfg!(windows);
+        const GRÖSSE: bool = cfg!(windows);
+        macro_rules! id { ($($all:tt)*) => { $($all)* } }
+        id! { const ÜBER: bool = cfg!(windows); }
+        pub fn accent(c: char) -> &'static str { let a = «"1"¦"2"»; if matches!(c, 'é'|'"') & LOUD { a } else { "" } } //~ `LOUD`
+        pub fn escape(c: char) -> &'static str { let a = «"1"¦"2"»; if matches!(c, '\x41'|'"') & LOUD { a } else { "" } } //~ `LOUD`
+        pub fn nested() -> &'static str { let a = «"1"¦"2"»; /* /* */ " */ if LOUD { a } else { "" } } //~ `LOUD`
+        pub fn raw() -> u8 { let a = «1¦2»; if r#loop { a } else { 0 } } //~ `loop`
+        pub fn umlaut() -> u8 { let a = «1¦2»; if GRÖSSE { a } else { 0 } } //~ `GRÖSSE`
+        pub fn made() -> u8 { let a = «1¦2»; if ÜBER { a } else { 0 } } //~ `ÜBER`
+        pub fn captured() -> String { let _a = «1¦2»; format!("{GRÖSSE}") } //~ `GRÖSSE`
+        pub struct Écluse;
+        #[cfg(windows)] impl Drop for Écluse { fn drop(&mut self) { println!("left") } }
+        pub fn guarded() { let «_held¦_» = Écluse; println!("inside") } //~ `Écluse`
+        #[inline] /** /* one */ «assert!(true) */ pub fn documented() -> u8 { (1) }¦assert!(false) */ pub fn documented() -> u8 { 1 }» //~ a declaration changed
+        pub fn control(c: char) -> bool { «(c)¦c» == 'é' /* /* */ LOUD */ } //~ same
+    """
+    await check(bench, crate(lib))
+
+
 async def test_edits_that_only_the_source_shows_to_be_wrong(bench):
     lib = """
         type Size = usize;
