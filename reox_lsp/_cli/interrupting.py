@@ -9,6 +9,7 @@ from typing import NoReturn
 import typer
 
 from reox_lsp._cli import terminal
+from reox_lsp._engine.workers import dismiss_workers
 
 _INTERRUPTED = 130
 _SECONDS_TO_STOP = 10
@@ -38,3 +39,5 @@ def finish(work: Coroutine[None, None, int], mend: str = "") -> NoReturn:
     except asyncio.CancelledError:
         terminal.say("Interrupted. Nothing was written.", mend)
         raise typer.Exit(_INTERRUPTED) from None
+    finally:
+        dismiss_workers()

@@ -21,13 +21,19 @@ async def in_worker(function: Callable[..., Result], *arguments: object) -> Resu
     return await asyncio.get_running_loop().run_in_executor(_pool(), function, *arguments)
 
 
+def dismiss_workers() -> None:
+    """Python's own clean-up races with a pool that has just finished a job, and can print a traceback."""
+    if _pool.cache_info().currsize:
+        _pool().shutdown(cancel_futures=True)
+        _pool.cache_clear()
+
+
 def end_workers() -> None:
     """For a process that skips Python's own clean-up, and would leave the pool's semaphores behind."""
     if _pool.cache_info().currsize:
         for worker in multiprocessing.active_children():
             worker.kill()
-        _pool().shutdown(cancel_futures=True)
-        _pool.cache_clear()
+    dismiss_workers()
 
 
 @cache

@@ -1,4 +1,6 @@
 import signal
+import subprocess
+import sys
 
 import psutil
 import pytest
@@ -103,3 +105,20 @@ def test_no_emulator_outlives_reox(bench, flags):
         until(lambda: any(each.name().startswith("qemu-system") for each in emulators(bench)))
         running.kill()
     until(lambda: not emulators(bench), seconds=30)
+
+
+def test_the_worker_pool_is_gone_before_python_cleans_up(bench):
+    bench.crate(cast("one") + "// filler\n" * 12_000)
+    script = """
+import sys, threading
+from reox_lsp._cli.main import main
+try:
+    main()
+finally:
+    print("multiprocessing.popen_spawn_posix" in sys.modules, threading.active_count())
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script, "scan"], cwd=bench.root, capture_output=True, text=True, check=True
+    )
+    used_a_pool, threads = done.stdout.split()[-2:]
+    assert (used_a_pool, threads) == ("True", "1")
