@@ -259,7 +259,8 @@ class _Walk:
             is_enum = used.node.type == "enum_item"
             names = [used.name, *self._changed_fields(key)]
             names += [variant.name for variant in variants_of(used)] if is_enum else []
-            if used.name in outline.unseen_words:
+            names = [name.removeprefix("r#") for name in names]
+            if used.word in outline.unseen_words:
                 self._lack(Why.IN_MACRO, used.name)
             # Values of such a type are cast, compared and computed with where it is not named.
             is_pervasive = (is_enum or used.kind is Kind.ALIAS) and len(list(self._sides.versions(key))) == 2
@@ -282,9 +283,8 @@ class _Walk:
         elif user.kind is Kind.IMPL:
             self._members(user.key)
         elif user.kind is Kind.IMPORT:
-            renamed = [
-                new for new, path in bindings(user) if path.rpartition("::")[2] in names and new not in names
-            ]
+            bound = [(new.removeprefix("r#"), path.replace("r#", "")) for new, path in bindings(user)]
+            renamed = [new for new, path in bound if path.rpartition("::")[2] in names and new not in names]
             if renamed:
                 self._lack(Why.NOT_UNDERSTOOD, renamed[0])
             return False
@@ -297,7 +297,7 @@ class _Walk:
                 self._users(user.key, probes)
         else:
             # A type in a trait's declaration, which no function here need use.
-            is_about_type = any(name[:1].isupper() for name in names) and user.name not in names
+            is_about_type = any(name[:1].isupper() for name in names) and user.word not in names
             if is_about_type and self._sides.is_exported(user.key):
                 self._lack(Why.PUBLIC, user.name)
             return False

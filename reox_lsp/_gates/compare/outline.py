@@ -100,6 +100,11 @@ class Declaration:
     holder: "Declaration | None" = None
     derived: str = ""
 
+    @property
+    def word(self) -> str:
+        """Its name as it stands among the `words` of a user."""
+        return self.name.removeprefix("r#")
+
     @cached_property
     def span(self) -> Span:
         """With its attributes and the comments before it."""
@@ -226,7 +231,7 @@ class Outline:
         return holding[-1:]
 
     def of_kind(self, name: str, *kinds: Kind) -> list[Declaration]:
-        return [found for found in self.named.get(name, ()) if found.kind in kinds]
+        return [found for found in self.named.get(name.removeprefix("r#"), ()) if found.kind in kinds]
 
     def nearest(self, name: str, kind: Kind, module: Module) -> Declaration | None:
         found = self.of_kind(name, kind)
@@ -283,7 +288,7 @@ class Outline:
         self._seen[key] += 1
         found = replace(found, key=key + f"#{self._seen[key]}" * (self._seen[key] > 1))
         self.by_key[found.key] = found
-        self.named[found.name].append(found)
+        self.named[found.word].append(found)
         self.members[found.owner].append(found)
         return found
 

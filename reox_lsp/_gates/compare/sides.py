@@ -121,7 +121,7 @@ class Sides:
             for key, found in declarations
             if (found.trait and not found.derived)
             or found.kind is Kind.OTHER
-            or found.name in self.outlines[1].unseen_words
+            or found.word in self.outlines[1].unseen_words
         ]
         return {found.key for found in self.reach(keys)}
 
@@ -140,7 +140,7 @@ class Sides:
         for is_new in SIDES:
             for use in self.outlines[is_new].mentioning.get("as", ()):
                 for name, _ in bindings(use) if use.kind is Kind.IMPORT else ():
-                    found[is_new].setdefault(name, []).append(use)
+                    found[is_new].setdefault(name.removeprefix("r#"), []).append(use)
         return found
 
 
@@ -170,7 +170,7 @@ def _is_public(declaration: Declaration, outline: Outline) -> bool:
         return True
     names = {declaration.name, *declaration.module.names}
     public_uses = [use for use in outline.named[""] if use.kind is Kind.IMPORT and use.visibility == "pub"]
-    macros = [found for found in outline.mentioning.get(declaration.name, ()) if found.kind is Kind.MACRO]
+    macros = [found for found in outline.mentioning.get(declaration.word, ()) if found.kind is Kind.MACRO]
     return bool(macros) or any(
         name == GLOB or path.rpartition("::")[2] in names
         for use in public_uses
